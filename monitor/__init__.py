@@ -1,0 +1,1 @@
+"""Live precision and recall of production models, from Kafka to Prometheus."""

@@ -1,0 +1,1 @@
+"""Typed settings, and the strict YAML reader that fills them."""

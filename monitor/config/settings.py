@@ -1,0 +1,69 @@
+"""What a configuration says, once it is known to be valid. The defaults here are the product's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+MINUTE_MS = 60_000
+HOUR_MS = 60 * MINUTE_MS
+
+Missing = Literal["ignore", "negative"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fields:
+    """Where in a record each part of an event is."""
+
+    label: str  # `fields.prediction` or `fields.outcome`
+    id: tuple[str, ...] = ("id",)
+    score: str = "score"  # read for predictions, and only with a threshold
+    time: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Stream:
+    fields: Fields
+    topic: str | None = None  # `replay` needs none
+    # A record must match one value of every field. Values are text, as the file spells them.
+    where: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    expect_every_ms: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    name: str
+    predictions: Stream = field(default_factory=lambda: Stream(Fields("prediction")))
+    outcomes: Stream = field(default_factory=lambda: Stream(Fields("outcome")))
+    # By name, as the file spells it.
+    windows_ms: Mapping[str, int] = field(
+        default_factory=lambda: {"5m": 5 * MINUTE_MS, "1h": HOUR_MS, "24h": 24 * HOUR_MS}
+    )
+    wait_ms: int | None = 24 * HOUR_MS  # None is no limit, for `replay` without a configuration
+    grace_ms: int = MINUTE_MS
+    missing_outcome: Missing = "ignore"
+    missing_prediction: Missing = "ignore"
+    positive: tuple[str, ...] = ()  # text, as the file spells it
+    negative: tuple[str, ...] = ()
+    threshold: float | None = None
+    segments: tuple[str, ...] = ()
+    max_segment_values: int = 500  # for each segment
+    targets: Mapping[str, float] = field(default_factory=dict)  # "precision", "recall"
+
+    @property
+    def streams(self) -> tuple[Stream, Stream]:
+        return self.predictions, self.outcomes
+
+
+@dataclass(frozen=True, slots=True)
+class Address:
+    host: str = "127.0.0.1"
+    port: int = 10180  # 0 takes any free port
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    models: Mapping[str, Model]
+    # Arguments for kafka-python. They may hold secrets, so they stay out of the repr.
+    kafka: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    listen: Address = Address()
+    start: Literal["needed", "earliest"] = "needed"

@@ -1,0 +1,13 @@
+"""How labels are compared, in the configuration and in events alike."""
+
+import re
+
+_WHOLE_DECIMAL = re.compile(r"(-?\d+)\.0+")
+_TRUTH_VALUES = {"true": "1", "false": "0"}
+
+
+def fold_label(text: str) -> str:
+    """The one spelling of a binary label: no case or spaces, and `true` = `1.0` = `1`."""
+    text = text.strip().casefold()
+    whole = _WHOLE_DECIMAL.fullmatch(text)
+    return whole[1] if whole else _TRUTH_VALUES.get(text, text)
