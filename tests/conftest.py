@@ -1,0 +1,116 @@
+"""Fixtures for real servers.
+
+A test that needs a server which this machine lacks is skipped with the reason. With CI=true it
+fails instead. TEST_KAFKA=docker, java or embedded forces a kind of broker.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from tests.support import local_cluster
+from tests.support.clusters import EMBEDDED, Cluster, choose_kind, real_cluster
+from tests.support.daemon import Daemon, write_config
+from tests.support.kafka import EmbeddedKafka, Kafka
+from tests.support.local_cluster import LocalCluster
+from tests.support.paths import DATA
+from tests.support.prometheus import Prometheus
+from tests.support.prometheus import why_unavailable as why_no_prometheus
+
+
+def pytest_sessionstart() -> None:
+    try:
+        choose_kind()
+    except ValueError as error:
+        raise pytest.UsageError(str(error)) from None
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    kind, reason = choose_kind()
+    if kind == EMBEDDED:
+        terminalreporter.write_line(
+            f"Real Kafka was not used, because {reason}. The tests that need it did not run.",
+            yellow=True,
+        )
+
+
+def _require(server: str, why_unavailable: str | None) -> None:
+    if why_unavailable:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up(f"needs {server}, but {why_unavailable}")
+
+
+@pytest.fixture(scope="session")
+def kafka(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Kafka]:
+    """The best broker this machine has. Tests share it, each with topics of its own."""
+    if choose_kind()[0] == EMBEDDED:
+        from monitor.demo.broker import EmbeddedBroker
+
+        with EmbeddedBroker() as broker:
+            yield EmbeddedKafka(broker.bootstrap_servers, broker.client_options)
+    else:
+        with real_cluster(tmp_path_factory.mktemp("kafka")) as cluster:
+            yield Kafka(cluster.bootstrap_servers)
+
+
+@pytest.fixture(scope="session")
+def real_kafka(request: pytest.FixtureRequest) -> Kafka:
+    _require("real Kafka", choose_kind()[1])
+    return request.getfixturevalue("kafka")
+
+
+@pytest.fixture
+def own_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
+    """Real Kafka for one test alone, which may stop and start it."""
+    _require("real Kafka", choose_kind()[1])
+    with real_cluster(tmp_path_factory.mktemp("kafka")) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def local_kafka(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., LocalCluster]]:
+    """Starts a `LocalCluster`, for a test that needs several nodes or its own server settings."""
+    _require("Kafka on Java", local_cluster.why_unavailable())
+    with ExitStack() as running:
+        yield lambda **options: running.enter_context(
+            LocalCluster(tmp_path_factory.mktemp("kafka"), **options)
+        )
+
+
+def _daemons(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., Daemon]]:
+    """Starts `model-monitor run` as `daemon(kafka, models, **other_settings)`."""
+    with ExitStack() as running:
+
+        def start(kafka: Kafka, models: Mapping[str, Any], **settings: Any) -> Daemon:
+            folder = tmp_path_factory.mktemp("daemon")
+            config = write_config(folder, kafka, models, **settings)
+            return running.enter_context(Daemon(["run", config], folder))
+
+        yield start
+
+
+daemon = pytest.fixture(_daemons, name="daemon")
+module_daemon = pytest.fixture(_daemons, name="module_daemon", scope="module")
+
+
+@pytest.fixture
+def prometheus(
+    tmp_path_factory: pytest.TempPathFactory,
+) -> Iterator[Callable[[Daemon], Prometheus]]:
+    """Starts a Prometheus server that scrapes the given daemon."""
+    _require("Prometheus", why_no_prometheus())
+    with ExitStack() as running:
+        yield lambda target: running.enter_context(
+            Prometheus(target.address, tmp_path_factory.mktemp("prometheus"))
+        )
+
+
+@pytest.fixture(scope="session")
+def data_sets() -> Path:
+    if not DATA.is_dir():
+        pytest.skip("needs the data sets in ../shared/data, which are not part of the repository")
+    return DATA
