@@ -1,0 +1,1 @@
+"""The counting itself: arrays in, arrays out. Nothing here does I/O or reads a clock."""

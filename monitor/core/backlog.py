@@ -1,0 +1,42 @@
+"""Events that were read ahead of the clock, and wait for it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from monitor.core.rows import DUE, ORDER, Rows, select
+
+# A stream and a partition. Their order breaks ties between events of the same time.
+Lane = tuple[int, int]
+
+
+class Backlog:
+    def __init__(self) -> None:
+        self._lanes: dict[Lane, list[tuple[int, Rows]]] = {}  # pieces, with their earliest DUE
+
+    def __len__(self) -> int:
+        return sum(self.length(lane) for lane in self._lanes)
+
+    def length(self, lane: Lane) -> int:
+        return sum(len(events) for _, events in self._lanes.get(lane, ()))
+
+    def add(self, lane: Lane, events: Rows) -> None:
+        if len(events):
+            self._lanes.setdefault(lane, []).append((int(events[:, DUE].min()), events))
+
+    def take(self, clock_ms: int, at_once: int) -> Iterator[Rows]:
+        """Remove the events that are due, and yield them in time order."""
+        due = []
+        for lane in sorted(self._lanes):
+            for earliest_ms, events in self._lanes.pop(lane):
+                if earliest_ms > clock_ms:
+                    self._lanes.setdefault(lane, []).append((earliest_ms, events))
+                else:
+                    is_due = events[:, DUE] <= clock_ms
+                    due.append(select(events, is_due))
+                    self.add(lane, select(events, ~is_due))
+        if due:
+            events = np.concatenate(due)
+            order = np.argsort(events[:, ORDER], kind="stable")
+            for start in range(0, len(order), at_once):
+                yield events.take(order[start : start + at_once], axis=0)

@@ -1,0 +1,221 @@
+"""One model's counting. `offer` takes events in any order; `advance` moves the clock over them.
+
+What a case adds to the live view is a function of its row alone. So a batch is counted by taking
+back what the touched rows added before and adding what they add now.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.core import binary, join, rows
+from monitor.core.backlog import Backlog, Lane
+from monitor.core.cases import Cases
+from monitor.core.observation import Observation, Span, share_outside, within
+from monitor.core.rows import (
+    ABSENT,
+    DUE,
+    LONG_AGO_MS,
+    NEVER_MS,
+    OPENED,
+    ORDER,
+    OUTCOMES,
+    PREDICTIONS,
+    Ints,
+    Mask,
+    Rows,
+)
+from monitor.core.segments import SegmentSlots
+from monitor.core.snapshot import CLOSING_RESULTS, Snapshot, WindowCounts
+from monitor.core.windows import Window
+
+LIVE, SETTLED = "live", "settled"
+_EVENTS_AT_ONCE = 1 << 14  # keeps a batch's working set in the processor's cache
+_DEFERRED_LANE = (-1, -1)
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    windows_ms: Mapping[str, int]
+    wait_ms: int
+    grace_ms: int
+    negative_if_absent: tuple[bool, bool] = (False, False)  # by stream, as the next
+    expect_every_ms: tuple[int | None, int | None] = (None, None)
+    segments: tuple[str, ...] = ()
+    max_segment_values: int = 0
+
+    @property
+    def lifetime_ms(self) -> int:
+        """From a case's first event to its closing."""
+        return self.wait_ms + self.grace_ms
+
+    @property
+    def history_ms(self) -> int:
+        """How far back the events reach that the windows depend on."""
+        longest_ms = max(self.windows_ms.values())
+        return longest_ms + longest_ms // 60 + 60 + self.lifetime_ms + self.wait_ms
+
+    @property
+    def views(self) -> tuple[str, ...]:
+        return ((LIVE,), (LIVE, SETTLED), (SETTLED,))[sum(self.negative_if_absent)]
+
+
+class Engine:
+    def __init__(self, rules: Rules, cases: Cases | None = None) -> None:
+        self.rules = rules
+        self.clock_ms = LONG_AGO_MS
+        self.backlog = Backlog()
+        self.segments = SegmentSlots(rules.segments, rules.max_segment_values)
+        self._cases = cases or Cases(rows.width(len(rules.segments)))
+        self._windows = {
+            (view, name): Window(length_ms, len(binary.COUNTERS))
+            for view in rules.views
+            for name, length_ms in rules.windows_ms.items()
+        }
+        self._observations = [Observation(every_ms) for every_ms in rules.expect_every_ms]
+        self._began_ms = NEVER_MS
+        self._verdicts = np.zeros((4, 2), np.int64)  # by verdict and stream
+        self._awaited = np.zeros(2, np.int64)
+        self._closed = np.zeros(len(CLOSING_RESULTS), np.int64)
+
+    def too_late(self, time_ms: Ints, due_ms: Ints) -> Mask:
+        """Events so old that a case opened by them would already be closed. Do not offer them."""
+        closed_ms = np.maximum(due_ms - self.rules.lifetime_ms, self._cases.closed_through_ms)
+        return time_ms <= closed_ms
+
+    def offer(self, lane: Lane, events: Rows) -> None:
+        self._began_ms = int(events[:, DUE].min(initial=self._began_ms))
+        self._observations[lane[0]].hear(events[:, DUE])
+        self.backlog.add(lane, events)
+
+    def miss(self, stream: int, span: Span) -> None:
+        """Some of the stream's records from this time will never be read."""
+        self._observations[stream].miss(span)
+
+    def advance(self, clock_ms: int, *, complete: bool = False) -> None:
+        """Apply the events that are due by `clock_ms`, close cases and slide the windows.
+
+        `complete` promises that every event up to `clock_ms` has been offered, as with files.
+        """
+        self.clock_ms = clock_ms = max(self.clock_ms, clock_ms)
+        for window in self._windows.values():
+            window.slide(clock_ms)
+            window.make_room(len(self.segments))
+        self._apply_backlog(clock_ms if complete else clock_ms - self.rules.grace_ms)
+        self.close(clock_ms - self.rules.lifetime_ms)
+
+        reach_ms = max(window.reach_ms for window in self._windows.values())
+        gone_ms = self._cases.closed_through_ms - reach_ms
+        self.segments.release(gone_ms)
+        for observation in self._observations:
+            observation.forget(gone_ms - self.rules.wait_ms)
+
+    def close(self, opened_through_ms: int) -> None:
+        """Close cases. One that is closed before its time counts at the clock."""
+        for closed in self._cases.close(opened_through_ms):
+            self._awaited -= _lacking(closed)
+            observed = rows.select(closed, ~within(self._unobserved(), closed[:, OPENED]))
+            no_prediction, no_outcome = _lacking(observed)
+            matched = len(observed) - no_prediction - no_outcome
+            self._closed += (matched, no_outcome, no_prediction, len(closed) - len(observed))
+            closed_ms = np.minimum(observed[:, OPENED] + self.rules.lifetime_ms, self.clock_ms)
+            self._count(SETTLED, observed, closed_ms, 1)
+
+    def snapshot(self) -> Snapshot:
+        accepted = self._verdicts[join.ACCEPTED] + self._verdicts[join.CORRECTION]
+        return Snapshot(
+            clock_ms=self.clock_ms,
+            windows=tuple(
+                WindowCounts(
+                    view,
+                    name,
+                    window.totals(),
+                    binary.knowable(self.rules.negative_if_absent, live=view == LIVE),
+                    self._covered(view, window),
+                )
+                for (view, name), window in self._windows.items()
+            ),
+            segment_slots=self.segments.in_use(),
+            segment_overflows=dict(zip(self.segments.names, self.segments.overflows, strict=True)),
+            accepted=tuple(accepted.tolist()),
+            repeats=tuple(self._verdicts[join.REPEAT].tolist()),
+            awaited=tuple(self._awaited.tolist()),
+            corrections=int(self._verdicts[join.CORRECTION, OUTCOMES]),
+            open_cases=self._cases.count,
+            closed_cases=dict(zip(CLOSING_RESULTS, self._closed.tolist(), strict=True)),
+            waiting_events=len(self.backlog),
+        )
+
+    def _apply_backlog(self, complete_ms: int) -> None:
+        deferred = None
+        for events in self.backlog.take(self.clock_ms, _EVENTS_AT_ONCE):
+            # Deferred events go first in the next batch, or their successors would overtake them.
+            batch = events if deferred is None else np.concatenate((deferred, events))
+            deferred = self._apply(batch, complete_ms)
+        if deferred is not None:
+            deferred = self._apply(deferred, complete_ms)  # a later event may have freed some
+        if deferred is not None:
+            self.backlog.add(_DEFERRED_LANE, deferred)
+
+    def _apply(self, events: Rows, complete_ms: int) -> Rows | None:
+        """Returns the events that were deferred, if any."""
+        keys, id_of_event = join.number_ids(events)
+        found = self._cases.find(keys)
+        cases = np.empty((len(found.rows) + len(events), events.shape[1]), np.int64)
+        cases[: len(found.rows)] = found.rows
+        count, verdicts = join.join(
+            events, id_of_event, cases, found.key_indexes, self.rules.wait_ms, complete_ms
+        )
+        cases = cases[:count]
+        self._cases.save(found, cases)
+        for version, amount in ((found.rows, -1), (cases, 1)):
+            self._awaited += amount * _lacking(version)
+            self._count(LIVE, version, rows.times_ms(version), amount)
+
+        tally = np.bincount(verdicts * 2 + (events[:, ORDER] & 1), minlength=8).reshape(4, 2)
+        self._verdicts += tally
+        if not tally[join.DEFERRED].any():
+            return None
+        return rows.select(events, verdicts == join.DEFERRED)
+
+    def _count(self, view: str, cases: Rows, time_ms: Ints, amount: int) -> None:
+        if view not in self.rules.views or not len(cases):
+            return
+        counters = binary.counters(
+            rows.labels(cases, PREDICTIONS),
+            rows.labels(cases, OUTCOMES),
+            self.rules.negative_if_absent if view == SETTLED else (False, False),
+        )
+        slots = np.ascontiguousarray(rows.segment_slots(cases, len(self.rules.segments)))
+        for name in self.rules.windows_ms:
+            self._windows[view, name].add(time_ms, counters, slots, amount)
+
+    def _unobserved(self) -> list[Span]:
+        """The opening times of cases for which silence cannot be taken as a negative."""
+        wait_ms = self.rules.wait_ms
+        spans = []
+        for stream, observation in enumerate(self._observations):
+            if self.rules.negative_if_absent[stream]:
+                # The missing event may have come before the one that seems to be the first.
+                spans += [(first - wait_ms, last + wait_ms) for first, last in observation.unread]
+                # Once an outcome feed is back, new predictions will hear from it.
+                after_ms = wait_ms if stream == PREDICTIONS else 0
+                outages = observation.outages(self._began_ms)
+                spans += [(first - wait_ms, last + after_ms) for first, last in outages]
+        return spans
+
+    def _covered(self, view: str, window: Window) -> float:
+        unread = [span for observation in self._observations for span in observation.unread]
+        end_ms = self.clock_ms
+        if view == SETTLED:
+            unread += self._unobserved()
+            end_ms -= self.rules.lifetime_ms
+        return share_outside(unread, end_ms - window.length_ms, end_ms)
+
+
+def _lacking(cases: Rows) -> Ints:
+    """How many of the cases have no event from each stream."""
+    return np.array(
+        [np.count_nonzero(rows.labels(cases, side) == ABSENT) for side in (PREDICTIONS, OUTCOMES)]
+    )

@@ -1,0 +1,81 @@
+"""A hash index of fixed size, from keys to places. Entries are never moved or removed.
+
+A bucket is one cache line of 16-bit tags, filled from the front; a full one spills into the next.
+A tag is part of the key, so a match is only a candidate: about 1 absent key in 2,300 gets one.
+`places` holds each entry's row number, at the same position as its tag.
+"""
+
+import numpy as np
+
+from monitor.core.compiled import compiled, prefetch
+from monitor.core.rows import KEY, Cells, Ints, Rows
+
+BUCKET = 32
+_LOAD = 0.8
+_LOOK_AHEAD = 16
+
+Places = np.ndarray[tuple[int, ...], np.dtype[np.uint32]]
+
+
+def buckets_for(capacity: int) -> int:
+    return int(capacity / BUCKET / _LOAD) + 1
+
+
+@compiled
+def _home(key: int, buckets: int) -> int:
+    return (((key >> 32) & 0xFFFFFFFF) * buckets) >> 32
+
+
+@compiled
+def _tag(key: int) -> np.uint16:
+    return np.uint16(max(key & 0xFFFF, 1))  # 0 marks a free entry
+
+
+@compiled
+def insert(tags: Cells, places: Places, rows: Rows, first_place: int) -> None:
+    buckets = len(tags)
+    for row in range(len(rows)):
+        if row + _LOOK_AHEAD < len(rows):
+            prefetch(tags, _home(rows[row + _LOOK_AHEAD, KEY], buckets))
+        bucket = _home(rows[row, KEY], buckets)
+        while tags[bucket, BUCKET - 1]:
+            bucket = (bucket + 1) % buckets
+        used = 0
+        for entry in range(tags.shape[1]):
+            used += tags[bucket, entry] != 0
+        tags[bucket, used] = _tag(rows[row, KEY])
+        places[bucket * BUCKET + used] = first_place + row
+
+
+@compiled
+def _scan(tags: Cells, keys: Ints, found: Ints) -> int:
+    buckets = len(tags)
+    count = 0
+    for number in range(len(keys)):
+        if number + _LOOK_AHEAD < len(keys):
+            prefetch(tags, _home(keys[number + _LOOK_AHEAD], buckets))
+        bucket, tag = _home(keys[number], buckets), _tag(keys[number])
+        while True:
+            # Without a branch inside, this loop becomes a few vector instructions.
+            matched = False
+            for entry in range(tags.shape[1]):
+                matched |= tags[bucket, entry] == tag
+            if matched:
+                for entry in range(BUCKET):
+                    if tags[bucket, entry] == tag:
+                        if count < found.shape[1]:
+                            found[0, count] = number
+                            found[1, count] = bucket * BUCKET + entry
+                        count += 1
+            if not tags[bucket, BUCKET - 1]:
+                break
+            bucket = bucket + 1 if bucket + 1 < buckets else 0
+    return count
+
+
+def candidates(tags: Cells, keys: Ints) -> tuple[Ints, Ints]:
+    """Pairs of an index into `keys` and a position in `places` that may hold that key."""
+    room = len(keys) + 64
+    while (count := _scan(tags, keys, found := np.empty((2, room), np.int64))) > room:
+        room = count
+    return found[0, :count], found[1, :count]

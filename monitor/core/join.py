@@ -1,0 +1,137 @@
+"""Which case an event belongs to, and what it changes there. Knows nothing of tasks or storage.
+
+The result does not depend on how the two streams interleave. An event that arrives after a later
+one from the other stream moves its case's opening time back, which is all that changes, with one
+exception: where `wait` is shorter than `grace`, moving back can push a repeat out of the case.
+Such a repeat is deferred until the opening time can no longer move.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from monitor.core.compiled import compiled
+from monitor.core.rows import (
+    ABSENT,
+    FIRST_CELL,
+    KEY,
+    OPENED,
+    ORDER,
+    OUTCOMES,
+    PREDICTIONS,
+    Ints,
+    Rows,
+)
+
+ACCEPTED, REPEAT, CORRECTION, DEFERRED = range(4)
+_NONE = -1
+
+
+@compiled
+def number_ids(events: Rows) -> tuple[Ints, Ints]:
+    """The distinct keys, and each event's index among them."""
+    size = 16
+    while size < 4 * len(events):
+        size *= 2
+    table = np.full(size, _NONE, np.int32)
+    keys = np.empty(len(events), np.int64)
+    id_of_event = np.empty(len(events), np.int64)
+    count = 0
+    for event in range(len(events)):
+        key = events[event, KEY]
+        slot = key & (size - 1)
+        while table[slot] != _NONE and keys[table[slot]] != key:
+            slot = (slot + 1) & (size - 1)
+        if table[slot] == _NONE:
+            table[slot] = count
+            keys[count] = key
+            count += 1
+        id_of_event[event] = table[slot]
+    return keys[:count], id_of_event
+
+
+@compiled
+def join(
+    events: Rows,
+    id_of_event: Ints,
+    cases: Rows,
+    id_of_case: Ints,
+    wait_ms: int,
+    complete_ms: int,
+) -> tuple[int, NDArray[np.int8]]:
+    """Apply `events`, which are in time order, to `cases`.
+
+    `cases` begins with the open cases that have these events' ids, one for each entry of
+    `id_of_case`, and has room for one more for each event. No event at or before `complete_ms` is
+    still to come. Returns the number of cases, and what became of each event.
+    """
+    event_cells = events.view(np.uint16)
+    case_cells = cases.view(np.uint16)
+    verdicts = np.empty(len(events), np.int8)
+    deferring = np.zeros((len(events), 2), np.bool_)
+
+    # An id can have several open cases. They form a list, the newest first.
+    newest = np.full(len(events), _NONE, np.int32)
+    older = np.full(len(cases), _NONE, np.int32)
+    count = len(id_of_case)
+    for case in range(count):
+        after, before = _NONE, newest[id_of_case[case]]
+        while before != _NONE and cases[before, OPENED] > cases[case, OPENED]:
+            after, before = before, older[before]
+        older[case] = before
+        if after == _NONE:
+            newest[id_of_case[case]] = case
+        else:
+            older[after] = case
+
+    for event in range(len(events)):
+        number, order = id_of_event[event], events[event, ORDER]
+        time_ms, stream = order >> 1, order & 1
+        after, before = _NONE, newest[number]
+        while before != _NONE and cases[before, OPENED] > time_ms:
+            after, before = before, older[before]
+
+        if time_ms > complete_ms + wait_ms and (
+            deferring[number, stream]
+            or (
+                after == _NONE
+                and before != _NONE
+                and cases[before, OPENED] > complete_ms
+                and case_cells[before, FIRST_CELL + 1 - stream] == ABSENT
+            )
+        ):
+            deferring[number, stream] = True  # so that its successors do not overtake it
+            verdicts[event] = DEFERRED
+            continue
+
+        if before != _NONE and time_ms <= cases[before, OPENED] + wait_ms:
+            case = before
+        elif after != _NONE and cases[after, ORDER] >> 1 <= time_ms + wait_ms:
+            case = after
+            cases[case, OPENED] = time_ms
+        else:
+            case = count
+            count += 1
+            for word in range(cases.shape[1]):
+                cases[case, word] = events[event, word]
+            cases[case, OPENED] = time_ms
+            older[case] = before
+            if after == _NONE:
+                newest[number] = case
+            else:
+                older[after] = case
+            verdicts[event] = ACCEPTED
+            continue
+
+        label = event_cells[event, FIRST_CELL + stream]
+        standing = case_cells[case, FIRST_CELL + stream]
+        overtaken = cases[case, ORDER] & 1 == OUTCOMES and order < cases[case, ORDER]
+        if standing != ABSENT and (stream == PREDICTIONS or label == standing or overtaken):
+            verdicts[event] = REPEAT
+            continue
+        verdicts[event] = ACCEPTED if standing == ABSENT else CORRECTION
+        cases[case, ORDER] = max(cases[case, ORDER], order)
+        case_cells[case, FIRST_CELL + stream] = label
+        if stream == PREDICTIONS:
+            for cell in range(FIRST_CELL + 2, case_cells.shape[1]):
+                case_cells[case, cell] = event_cells[event, cell]
+    return count, verdicts

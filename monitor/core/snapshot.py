@@ -1,0 +1,43 @@
+"""One model's counts at one moment. Never changed, so any thread may read it without a lock."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from monitor.core import binary
+from monitor.core.rows import Ints
+from monitor.core.windows import WHOLE_MODEL
+
+CLOSING_RESULTS = ("matched", "no_outcome", "no_prediction", "unobserved")
+
+
+@dataclass(frozen=True, slots=True)
+class WindowCounts:
+    view: str
+    window: str
+    totals: Ints  # by slot and counter
+    known: frozenset[str]
+    covered: float
+
+    def figures(self, slot: int = WHOLE_MODEL) -> binary.Figures:
+        return binary.figures(self.totals[slot].tolist(), self.known)
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    clock_ms: int
+    windows: tuple[WindowCounts, ...]
+    segment_slots: tuple[tuple[str, str, int], ...]
+    segment_overflows: Mapping[str, int]
+    accepted: tuple[int, ...]  # by stream, as the next two
+    repeats: tuple[int, ...]
+    awaited: tuple[int, ...]  # open cases that lack this stream's event
+    corrections: int
+    open_cases: int
+    closed_cases: Mapping[str, int]
+    waiting_events: int
+
+    def segments(self) -> Iterator[tuple[str, str, int]]:
+        """Segment, value and slot of the values that have a case in any window."""
+        used = sum(counts.totals.sum(axis=1) for counts in self.windows)
+        assert not isinstance(used, int), "a model has at least one window"
+        return (entry for entry in sorted(self.segment_slots) if used[entry[2]])

@@ -1,0 +1,65 @@
+"""A sliding window: a ring of count buckets, whose memory does not depend on the traffic."""
+
+import numpy as np
+
+from monitor.core.compiled import compiled
+from monitor.core.rows import LONG_AGO_MS, Cells, Ints
+
+_PARTS = 60
+_BUCKETS = _PARTS + 1  # the clock's own bucket is only partly over
+NOT_COUNTED = -1
+WHOLE_MODEL = 0  # the slot that every case counts in, beside those of its segment values
+
+
+@compiled
+def _add(
+    counts: Ints,
+    oldest: int,
+    bucket_ms: int,
+    time_ms: Ints,
+    counters: Ints,
+    slots: Cells,
+    amount: int,
+) -> None:
+    for case in range(len(time_ms)):
+        counter = counters[case]
+        if counter == NOT_COUNTED or time_ms[case] < oldest * bucket_ms:
+            continue
+        bucket = time_ms[case] // bucket_ms % _BUCKETS
+        counts[bucket, WHOLE_MODEL, counter] += amount
+        for segment in range(slots.shape[1]):
+            counts[bucket, slots[case, segment], counter] += amount
+
+
+class Window:
+    def __init__(self, length_ms: int, counters: int) -> None:
+        self.length_ms = length_ms
+        self._bucket_ms = -(-length_ms // _PARTS)
+        self._newest = LONG_AGO_MS // self._bucket_ms
+        self._counts = np.zeros((_BUCKETS, 1, counters), np.int64)
+
+    @property
+    def reach_ms(self) -> int:
+        """Nothing that is this old is still in the window."""
+        return self._bucket_ms * _BUCKETS
+
+    def make_room(self, slots: int) -> None:
+        missing = slots - self._counts.shape[1]
+        if missing > 0:
+            self._counts = np.pad(self._counts, ((0, 0), (0, missing), (0, 0)))
+
+    def slide(self, clock_ms: int) -> None:
+        newest = clock_ms // self._bucket_ms
+        for bucket in range(max(self._newest, newest - _BUCKETS) + 1, newest + 1):
+            self._counts[bucket % _BUCKETS] = 0
+        self._newest = newest
+
+    def add(self, time_ms: Ints, counters: Ints, slots: Cells, amount: int) -> None:
+        """Count cases, or with -1 take them back. No time may be ahead of the clock."""
+        oldest = self._newest - _PARTS
+        _add(self._counts, oldest, self._bucket_ms, time_ms, counters, slots, amount)
+
+    def totals(self) -> Ints:
+        """By slot and counter."""
+        totals: Ints = self._counts.sum(axis=0)
+        return totals
