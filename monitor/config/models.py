@@ -1,0 +1,141 @@
+"""The `models` section: each model's keys, and the rules that hold between them."""
+
+from dataclasses import replace
+
+from monitor.config import readers
+from monitor.config.entry import Entry, Keys
+from monitor.config.settings import Model
+from monitor.config.streams import (
+    OUTCOME_FIELD_KEYS,
+    PREDICTION_FIELD_KEYS,
+    are_confusable,
+    read_stream,
+)
+from monitor.config.text import fold_label
+
+MAX_SEGMENTS = 16
+MAX_SEGMENT_VALUES = 4000
+TARGET_KEYS = ("precision", "recall")
+
+
+def _task(entry: Entry) -> str:
+    task = entry.text()
+    if task.lower() != "binary":
+        raise entry.error(f"only binary models are supported, not {task!r}. Use `task: binary`")
+    return task
+
+
+def _windows(entry: Entry) -> dict[str, int]:
+    names_by_length: dict[int, str] = {}
+    for item in readers.listed(entry):
+        length_ms = readers.positive_duration(item)
+        if length_ms in names_by_length:
+            other = names_by_length[length_ms]
+            raise item.error(f"{item.text()} is the same length as {other}. Keep only one")
+        names_by_length[length_ms] = item.text()
+    if not names_by_length:
+        raise entry.error("the list is empty. Give at least one window, as in [1h]")
+    return {name: length_ms for length_ms, name in names_by_length.items()}
+
+
+def _segments(entry: Entry) -> tuple[str, ...]:
+    names = readers.field_names(entry)
+    if len(names) > MAX_SEGMENTS:
+        raise entry.error(f"there are {len(names)} segments. Keep at most {MAX_SEGMENTS}")
+    return names
+
+
+def _target(entry: Entry) -> float:
+    target = readers.number(entry)
+    if not 0 < target <= 1:
+        raise entry.error(
+            f"{entry.text()} is out of range. Give a ratio above 0 and up to 1, as in 0.9 for 90%"
+        )
+    return target
+
+
+def _targets(entry: Entry) -> dict[str, float]:
+    return {figure: _target(target) for figure, target in entry.section(TARGET_KEYS).items()}
+
+
+_missing = readers.one_of("ignore", "negative")
+
+MODEL_KEYS: Keys = {
+    "task": ("task", _task),
+    "windows": ("windows_ms", _windows),
+    "wait": ("wait_ms", readers.positive_duration),
+    "grace": ("grace_ms", readers.duration),
+    "missing_outcome": ("missing_outcome", _missing),
+    "missing_prediction": ("missing_prediction", _missing),
+    "positive": ("positive", readers.texts),
+    "negative": ("negative", readers.texts),
+    "threshold": ("threshold", readers.number),
+    "segments": ("segments", _segments),
+    "max_segment_values": ("max_segment_values", readers.integer(1, MAX_SEGMENT_VALUES)),
+    "targets": ("targets", _targets),
+    # How these two are read depends on the command.
+    "predictions": ("predictions", lambda entry: entry),
+    "outcomes": ("outcomes", lambda entry: entry),
+}
+_REFUSED = {"k": "this key is for retrieval models, and only binary ones are supported. Remove it"}
+_FIELD_KEYS = {"predictions": PREDICTION_FIELD_KEYS, "outcomes": OUTCOME_FIELD_KEYS}
+
+
+def read_models(entry: Entry, *, needs_kafka: bool) -> dict[str, Model]:
+    models = entry.entries()
+    for name, model in models.items():
+        if name in MODEL_KEYS and not model.is_mapping:
+            raise model.error(f"`{name}` is read as a model's name here. Indent it under a model")
+    return {name: _read_model(name, model, needs_kafka) for name, model in models.items()}
+
+
+def _read_model(name: str, entry: Entry, needs_kafka: bool) -> Model:
+    default = Model(name)
+    values = entry.read(MODEL_KEYS, _REFUSED)
+    values.pop("task", None)  # there is only one, so the settings do not record it
+    for side, field_keys in _FIELD_KEYS.items():
+        if side in values:
+            stream = getattr(default, side)
+            values[side] = read_stream(values[side], stream, field_keys, needs_kafka=needs_kafka)
+        elif needs_kafka:
+            raise entry.error_at(side, f"no topic is named. Add `{side}: {{topic: NAME}}`")
+    model = replace(default, **values)
+    _check_missing_sides(entry, model, has_wait="wait_ms" in values)
+    _check_labels(entry, model)
+    if are_confusable(*model.streams):
+        raise entry.error_at(
+            "outcomes",
+            f"both streams read the field {model.outcomes.fields.label!r} of the same records, so "
+            "a prediction would be its own outcome. Name different fields, or give each stream a "
+            "`where` that tells them apart",
+        )
+    return model
+
+
+def _check_missing_sides(entry: Entry, model: Model, *, has_wait: bool) -> None:
+    for key in ("missing_outcome", "missing_prediction"):
+        if getattr(model, key) == "negative" and not has_wait:
+            raise entry.error_at(
+                key,
+                "`negative` needs an explicit `wait`. Add how long a silence must last to count "
+                "as negative, as in `wait: 24h`",
+            )
+    if model.missing_prediction == "negative" and model.segments:
+        raise entry.error_at(
+            "segments",
+            "with `missing_prediction: negative` a miss has no prediction to take a segment from, "
+            "so every segment would look better than it is. Remove `segments`",
+        )
+
+
+def _check_labels(entry: Entry, model: Model) -> None:
+    if model.negative and not model.positive:
+        raise entry.error_at("negative", "it needs `positive`. Name the positive labels too")
+    positive = {fold_label(label): label for label in model.positive}
+    for label in model.negative:
+        if fold_label(label) in positive:
+            raise entry.error_at(
+                "negative",
+                f"{label!r} is the same label as the positive {positive[fold_label(label)]!r}. "
+                "Keep it on one side",
+            )

@@ -1,0 +1,77 @@
+"""A model's `predictions` and `outcomes`."""
+
+import re
+from dataclasses import replace
+
+from monitor.config.entry import Entry, Keys
+from monitor.config.readers import field_names, positive_duration, texts, unless_unset
+from monitor.config.settings import Stream
+
+_TOPIC = re.compile(r"(?!\.\.?$)[A-Za-z0-9._-]{1,249}")
+
+
+def _topic(entry: Entry) -> str:
+    name = entry.text()
+    if not _TOPIC.fullmatch(name):
+        raise entry.error(
+            f"{name!r} is not a Kafka topic name. Name one topic, in at most 249 ASCII letters, "
+            "digits, dots, underscores and hyphens"
+        )
+    return name
+
+
+def _where(entry: Entry) -> dict[str, tuple[str, ...]]:
+    where = {field: texts(values) for field, values in entry.entries().items()}
+    for field, values in where.items():
+        if not values:
+            raise entry.error_at(field, "an empty list matches no record. Give a value")
+    return where
+
+
+def _id_fields(entry: Entry) -> tuple[str, ...]:
+    names = field_names(entry)
+    if not names:
+        raise entry.error("the list is empty. Name at least one field")
+    return names
+
+
+PREDICTION_FIELD_KEYS: Keys = {
+    "id": ("id", _id_fields),
+    "prediction": ("label", Entry.text),
+    "score": ("score", Entry.text),
+    "time": ("time", Entry.text),
+}
+OUTCOME_FIELD_KEYS: Keys = {
+    "id": ("id", _id_fields),
+    "outcome": ("label", Entry.text),
+    "time": ("time", Entry.text),
+}
+STREAM_KEYS: Keys = {
+    "topic": ("topic", _topic),
+    "where": ("where", _where),
+    "fields": ("fields", lambda entry: entry),  # its keys depend on the stream
+    "expect_every": ("expect_every_ms", positive_duration),
+}
+_KEYS_WITHOUT_KAFKA: Keys = {**STREAM_KEYS, "topic": ("topic", unless_unset(_topic, None))}
+
+
+def read_stream(entry: Entry, default: Stream, field_keys: Keys, *, needs_kafka: bool) -> Stream:
+    values = entry.read(STREAM_KEYS if needs_kafka else _KEYS_WITHOUT_KAFKA)
+    if "fields" in values:
+        values["fields"] = replace(default.fields, **values["fields"].read(field_keys))
+    if needs_kafka and "topic" not in values:
+        raise entry.error_at("topic", "the key is missing. Name the Kafka topic to read")
+    return replace(default, **values)
+
+
+def are_confusable(predictions: Stream, outcomes: Stream) -> bool:
+    """Whether one field of one record would be read as both a prediction and its outcome."""
+    if predictions.topic is None or predictions.topic != outcomes.topic:
+        return False
+    if predictions.fields.label != outcomes.fields.label:
+        return False
+    first, second = predictions.where, outcomes.where
+    if any(set(first[field]).isdisjoint(second[field]) for field in first.keys() & second.keys()):
+        return False
+    # Each filter having a field of its own may well tell them apart: only the records can say.
+    return first.keys() <= second.keys() or second.keys() <= first.keys()
