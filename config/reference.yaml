@@ -1,0 +1,79 @@
+# Every key, with its default. Only `bootstrap_servers` and the two topics are required, and
+# null always means the default. docs/configuration.md has the rules for each value.
+
+# Arguments for kafka-python, by its own names. Null leaves the choice to the daemon and the library.
+kafka:
+  bootstrap_servers: localhost:9092  # a list, or text with commas
+  api_version: null                  # such as 2.3; by default the broker is asked
+  client_id: null
+  client_rack: null
+  client_dns_lookup: null            # use_all_dns_ips, resolve_canonical_bootstrap_servers_only
+  proxy_url: null                    # socks5://host:port
+
+  security_protocol: null            # PLAINTEXT (the default), SSL, SASL_PLAINTEXT, SASL_SSL
+  sasl_mechanism: null               # PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, GSSAPI, AWS_MSK_IAM
+  sasl_plain_username: null          # for PLAIN and SCRAM
+  sasl_plain_password: null          # ${KAFKA_PASSWORD} takes it from the environment
+  sasl_kerberos_name: null
+  sasl_kerberos_service_name: null
+  sasl_kerberos_domain_name: null
+  ssl_cafile: null                   # PEM files, relative to this file
+  ssl_certfile: null
+  ssl_keyfile: null
+  ssl_password: null
+  ssl_check_hostname: null
+
+  bootstrap_timeout_ms: null
+  request_timeout_ms: null
+  connections_max_idle_ms: null
+  metadata_max_age_ms: null
+  retry_backoff_ms: null
+  reconnect_backoff_ms: null
+  reconnect_backoff_max_ms: null
+
+  fetch_max_wait_ms: null
+  fetch_min_bytes: null
+  fetch_max_bytes: null
+  max_partition_fetch_bytes: null
+  enable_incremental_fetch_sessions: null
+  max_in_flight_requests_per_connection: null
+  receive_message_max_bytes: null
+  receive_buffer_bytes: null
+  send_buffer_bytes: null
+
+listen: 127.0.0.1:10180  # ":10180" listens on all interfaces
+start: needed            # read back the longest window + 2 x wait + grace; or: earliest
+
+models:
+  fraud:                        # the `model` label of its metrics
+    task: binary
+    windows: [5m, 1h, 24h]      # the `window` label, as spelled here
+    wait: 24h                   # how long after a case's first event its other events may happen
+    grace: 1m                   # how long an event may take to reach Kafka
+    missing_outcome: ignore     # negative: no chargeback within `wait` means not fraud
+    missing_prediction: ignore  # negative: only alarms are logged, so a fire without one is a miss
+    positive: null              # a label or a list; by default 1, true and yes
+    negative: null              # with `positive`: any third label is then rejected
+    threshold: null             # a score without a prediction is positive when score >= threshold
+    segments: []                # prediction fields to break the figures down by: [version, region]
+    max_segment_values: 500     # for each segment; further values count under (other)
+    targets:                    # ratios such as 0.9
+      precision: null
+      recall: null
+    predictions:
+      topic: predictions
+      where: {}                 # {model: fraud}: only the records whose fields match
+      fields:
+        id: id                  # a field or a list of fields
+        prediction: prediction
+        score: score            # read only with a `threshold`
+        time: null              # by default, the Kafka record's timestamp
+      expect_every: null
+    outcomes:
+      topic: outcomes
+      where: {}
+      fields:
+        id: id
+        outcome: outcome
+        time: null
+      expect_every: null        # 24h for a nightly batch: a longer silence is an outage of the feed
