@@ -68,6 +68,11 @@ class ContainerCluster:
     def stop(self) -> None:
         self._container.get_wrapped_container().stop()
 
+    def kill(self) -> None:
+        container = self._container.get_wrapped_container()
+        container.kill()
+        container.wait()
+
     def _wait_for_start(self, earlier_starts: int) -> None:
         wait_until(
             lambda: self._log().count(STARTED) > earlier_starts,

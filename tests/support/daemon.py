@@ -97,6 +97,15 @@ class Daemon(Process):
             f"{model} to catch up",
         )
 
+    def counted(self, model: str, cases: int, view: str = "live", window: str = "24h") -> Scrape:
+        """Returns the first scrape with exactly this many cases in the window."""
+        __tracebackhide__ = True
+        labels = {"model": model, "view": view, "window": window}
+        return self.scrape_until(
+            lambda scrape: scrape.value("model_cases", **labels) == cases,
+            f"{cases} cases in {labels}",
+        )
+
     def _series(self) -> str:
         lines = self.get("/metrics").text.splitlines()
         return "\n".join(

@@ -6,7 +6,14 @@ import uuid
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from confluent_kafka import KafkaError, KafkaException, Producer, TopicPartition
+from confluent_kafka import (
+    OFFSET_BEGINNING,
+    Consumer,
+    KafkaError,
+    KafkaException,
+    Producer,
+    TopicPartition,
+)
 from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic, OffsetSpec
 
 from tests.support.waiting import DEADLINE_S, wait_until
@@ -85,6 +92,18 @@ class Kafka:
         request = [TopicPartition(topic, partition, before_offset)]
         for future in self._admin.delete_records(request).values():
             future.result(DEADLINE_S)
+
+    def stored_offsets(self, topic: str, partition: int = 0) -> list[int]:
+        settings = {"group.id": unique_name(), "enable.partition.eof": True}
+        consumer = Consumer(self._connection() | settings | {"enable.auto.commit": False})
+        try:
+            consumer.assign([TopicPartition(topic, partition, OFFSET_BEGINNING)])
+            offsets = []
+            while not (message := consumer.poll(DEADLINE_S)).error():
+                offsets.append(message.offset())
+            return offsets
+        finally:
+            consumer.close()
 
     def _wait_for_leaders(self, topic: str, partitions: int) -> None:
         def all_answer() -> bool:

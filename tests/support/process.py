@@ -1,8 +1,10 @@
 """A background process whose output goes to a log file."""
 
+import os
 import signal
 import subprocess
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -72,6 +74,16 @@ class Process:
     def wait_for_log(self, phrase: str) -> None:
         __tracebackhide__ = True
         self.wait_until(lambda: phrase in self.log, f"{phrase!r} in the log")
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Whatever happens inside has all happened by the time the process can see any of it."""
+        self._popen.send_signal(signal.SIGSTOP)
+        os.waitpid(self.pid, os.WUNTRACED)
+        try:
+            yield
+        finally:
+            self._popen.send_signal(signal.SIGCONT)
 
     def stop(self, signal_number: int = signal.SIGTERM) -> int:
         """Returns the exit status. A process that ignores the signal is killed."""
