@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -38,3 +39,16 @@ def _prefetch(_typing: Any, array: Any, row: Any) -> Any:
 
 # In compiled code: start loading `array[row]`, so that cache misses overlap.
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+
+
+def _read_word(_typing: Any, data: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        fields = context.make_array(signature.args[0])(context, builder, arguments[0])
+        address = builder.gep(fields.data, [arguments[1]])
+        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return numba.uint64(data, numba.intp), generate
+
+
+# In compiled code: the 8 bytes at `data[position]` as one number. The caller checks the bounds.
+read_word: Callable[[Any, int], np.uint64] = intrinsic(_read_word)

@@ -12,10 +12,12 @@ import numpy as np
 from monitor.core import binary, join, rows
 from monitor.core.backlog import Backlog, Lane
 from monitor.core.cases import Cases
+from monitor.core.numbering import number_keys
 from monitor.core.observation import Observation, Span, share_outside, within
 from monitor.core.rows import (
     ABSENT,
     DUE,
+    KEY,
     LONG_AGO_MS,
     NEVER_MS,
     OPENED,
@@ -160,8 +162,9 @@ class Engine:
 
     def _apply(self, events: Rows, complete_ms: int) -> Rows | None:
         """Returns the events that were deferred, if any."""
-        keys, id_of_event = join.number_ids(events)
-        found = self._cases.find(keys)
+        keys = np.ascontiguousarray(events[:, KEY])
+        firsts, id_of_event = number_keys(keys)
+        found = self._cases.find(keys.take(firsts))
         cases = np.empty((len(found.rows) + len(events), events.shape[1]), np.int64)
         cases[: len(found.rows)] = found.rows
         count, verdicts = join.join(

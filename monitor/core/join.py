@@ -13,7 +13,6 @@ from monitor.core.compiled import compiled
 from monitor.core.rows import (
     ABSENT,
     FIRST_CELL,
-    KEY,
     OPENED,
     ORDER,
     OUTCOMES,
@@ -24,29 +23,6 @@ from monitor.core.rows import (
 
 ACCEPTED, REPEAT, CORRECTION, DEFERRED = range(4)
 _NONE = -1
-
-
-@compiled
-def number_ids(events: Rows) -> tuple[Ints, Ints]:
-    """The distinct keys, and each event's index among them."""
-    size = 16
-    while size < 4 * len(events):
-        size *= 2
-    table = np.full(size, _NONE, np.int32)
-    keys = np.empty(len(events), np.int64)
-    id_of_event = np.empty(len(events), np.int64)
-    count = 0
-    for event in range(len(events)):
-        key = events[event, KEY]
-        slot = key & (size - 1)
-        while table[slot] != _NONE and keys[table[slot]] != key:
-            slot = (slot + 1) & (size - 1)
-        if table[slot] == _NONE:
-            table[slot] = count
-            keys[count] = key
-            count += 1
-        id_of_event[event] = table[slot]
-    return keys[:count], id_of_event
 
 
 @compiled

@@ -1,0 +1,87 @@
+"""One field of many records, in the forms that spare a Python step for each record."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from monitor.core.numbering import number_keys
+from monitor.core.rows import Ints, Mask
+from monitor.decode.hashing import hash_spans
+from monitor.decode.records import Bytes, line_bounds
+
+ABSENT = msgspec.Raw(b"")  # the value of a field that a record lacks; it encodes as an empty line
+SPACES = " \t\r\n"
+_EXACT_FLOATS = 2**53
+_encode_lines = msgspec.json.Encoder().encode_lines
+
+
+def text_of(value: object) -> str | None:
+    """A value as text, with `3` = `3.0` = `" 3"`. Empty if it is not given, None if it has none."""
+    if isinstance(value, str):
+        return value.strip(SPACES)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        # A larger one may have been rounded to another number's value.
+        return str(int(value)) if abs(value) < _EXACT_FLOATS else None
+    if isinstance(value, int | float):
+        return str(value)
+    return "" if value is None or value is ABSENT else None
+
+
+def number_of(value: object) -> float:
+    """A number or its text as a float, and anything else as NaN."""
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
+        try:
+            return float(value)
+        except (ValueError, OverflowError):
+            pass
+    return math.nan
+
+
+class Column:
+    """Each form is worked out once, however many models use the field."""
+
+    def __init__(self, values: list[Any]) -> None:
+        self.values = values
+
+    @cached_property
+    def lines(self) -> tuple[Bytes, Ints]:
+        """The values as JSON, one to a line, and the lines' bounds."""
+        data = np.frombuffer(_encode_lines(self.values), np.uint8)
+        return data, line_bounds(data)
+
+    @cached_property
+    def present(self) -> Mask:
+        return np.diff(self.lines[1]) > 1
+
+    @cached_property
+    def distinct(self) -> tuple[list[Any], Ints]:
+        """The distinct values, and each record's index among them."""
+        data, bounds = self.lines
+        seeds = np.zeros(len(self.values), np.int64)
+        firsts, codes = number_keys(hash_spans(data, bounds[:-1], bounds[1:], seeds))
+        return [self.values[first] for first in firsts.tolist()], codes
+
+    def map(self, meaning: Callable[[Any], object], dtype: DTypeLike) -> NDArray[Any]:
+        """The meaning of each value. Only the distinct values are asked."""
+        values, codes = self.distinct
+        return np.array([meaning(value) for value in values], dtype).take(codes)
+
+    def numbers(self, meaning: Callable[[Any], float]) -> NDArray[np.float64]:
+        """Numbers as they are, and the meaning of any other value."""
+        try:
+            return np.array(msgspec.convert(self.values, list[float]), np.float64)
+        except msgspec.ValidationError:
+            return self.map(meaning, np.float64)
+
+    def not_given(self, among: Mask) -> Mask:
+        """Which of these values are absent, null or empty."""
+        result = among.copy()
+        result[among] = [text_of(self.values[at]) == "" for at in np.flatnonzero(among).tolist()]
+        return result

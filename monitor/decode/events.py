@@ -1,0 +1,131 @@
+"""What a block of documents means to one model: an event or a verdict for every record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from monitor.config.settings import Model
+from monitor.core.rows import OUTCOMES, PREDICTIONS, Cells, Ints
+from monitor.decode.columns import number_of, text_of
+from monitor.decode.documents import Documents
+from monitor.decode.ids import keys_by_position, keys_of
+from monitor.decode.labels import LabelReader
+from monitor.decode.records import NO_TIME
+from monitor.decode.times import MAX_AHEAD_MS, times_of
+from monitor.decode.verdicts import Verdict, Verdicts, flag
+
+FILE_TIMESTAMP = "timestamp"
+
+
+@dataclass(slots=True)
+class Reading:
+    """One stream's view of the records. The other arrays mean nothing where there is a verdict."""
+
+    stream: int
+    verdicts: Verdicts
+    keys: Ints
+    labels: Cells
+    time_ms: Ints  # NO_TIME for a file's event without one
+    due_ms: Ints
+
+
+class EventReader:
+    def __init__(self, model: Model, streams: Sequence[int], *, from_file: bool = False) -> None:
+        """`streams` are those that the topic or file holds: one, or both."""
+        self._model = model
+        self.streams = tuple(streams)
+        self._from_file = from_file
+        self._labels = {stream: LabelReader(model, stream) for stream in streams}
+
+    @property
+    def fields(self) -> list[str]:
+        names = [FILE_TIMESTAMP] if self._from_file else []
+        for stream in self.streams:
+            settings = self._model.streams[stream]
+            names += [*settings.fields.id, *self._labels[stream].fields, *settings.where]
+            names += [settings.fields.time] if settings.fields.time else []
+            names += self._model.segments if stream == PREDICTIONS else ()
+        return names
+
+    def field_at_fault(self, stream: int, verdict: Verdict) -> str | None:
+        fields = self._model.streams[stream].fields
+        match verdict:
+            case Verdict.MISSING_ID | Verdict.INVALID_ID:
+                return ", ".join(fields.id)
+            case Verdict.MISSING_LABEL:
+                return " or ".join(self._labels[stream].fields)
+            case Verdict.INVALID_LABEL:
+                return fields.label
+            case Verdict.INVALID_SCORE:
+                return fields.score
+            case Verdict.MISSING_TIME | Verdict.INVALID_TIME | Verdict.FUTURE | Verdict.LATE:
+                return fields.time or (FILE_TIMESTAMP if self._from_file else None)
+        return None
+
+    def read(self, documents: Documents, partition: int, now_ms: int) -> list[Reading]:
+        verdicts = {stream: np.zeros_like(documents.verdicts) for stream in self.streams}
+        shared = len(self.streams) == 2
+        if shared:
+            predicts, tells = (self._labels[stream].present(documents) for stream in self.streams)
+            # A record that is neither is accounted for once, as a prediction.
+            flag(verdicts[PREDICTIONS], tells & ~predicts, Verdict.OTHER_STREAM)
+            flag(verdicts[OUTCOMES], ~tells, Verdict.OTHER_STREAM)
+        readings = [self._read(documents, s, verdicts[s], now_ms) for s in self.streams]
+
+        id_problems = [keys_of(documents, self._id_fields(stream))[1] for stream in self.streams]
+        if shared:
+            whole = predicts & tells & np.all(np.equal(id_problems, Verdict.MISSING_ID), axis=0)
+            if whole.any():
+                keys = keys_by_position(documents.records, partition)
+                # Without an id, half a case could never be completed: both count, or neither.
+                for reading, other in zip(readings, reversed(readings), strict=True):
+                    flag(reading.verdicts, whole, other.verdicts)
+                    reading.keys = np.where(whole, keys, reading.keys)
+                id_problems = [problems * ~whole for problems in id_problems]
+        for reading, problems in zip(readings, id_problems, strict=True):
+            flag(reading.verdicts, problems != 0, problems)
+        return readings
+
+    def _id_fields(self, stream: int) -> tuple[str, ...]:
+        return self._model.streams[stream].fields.id
+
+    def _read(self, documents: Documents, stream: int, verdicts: Verdicts, now_ms: int) -> Reading:
+        flag(verdicts, documents.verdicts != 0, documents.verdicts)
+        for name, wanted in self._model.streams[stream].where.items():
+            matches = documents.columns[name].map(partial(_matches, wanted), np.bool_)
+            flag(verdicts, ~matches, Verdict.FILTERED)
+        labels, problems = self._labels[stream].read(documents)
+        flag(verdicts, problems != 0, problems)
+        time_ms, due_ms = self._times(documents, stream, verdicts, now_ms)
+        keys = keys_of(documents, self._id_fields(stream))[0]
+        return Reading(stream, verdicts, keys, labels, time_ms, due_ms)
+
+    def _times(
+        self, documents: Documents, stream: int, verdicts: Verdicts, now_ms: int
+    ) -> tuple[Ints, Ints]:
+        time_field = self._model.streams[stream].fields.time
+        time_ms = stamp_ms = documents.records.timestamps_ms
+        if self._from_file:
+            time_ms, problems = times_of(documents.columns[FILE_TIMESTAMP])
+            stamp_ms = time_ms
+            if not time_field:
+                flag(verdicts, problems == Verdict.INVALID_TIME, problems)
+        elif not time_field:
+            flag(verdicts, stamp_ms < 0, Verdict.MISSING_TIME)
+        if time_field:
+            time_ms, problems = times_of(documents.columns[time_field])
+            flag(verdicts, problems != 0, problems)
+        arrival_ms = np.where(stamp_ms <= NO_TIME, now_ms, np.minimum(stamp_ms, now_ms))
+        flag(verdicts, time_ms > arrival_ms + MAX_AHEAD_MS, Verdict.FUTURE)
+        # A file is complete, so nothing in it arrives late.
+        return time_ms, time_ms if self._from_file else np.maximum(time_ms, arrival_ms)
+
+
+def _matches(wanted: tuple[str, ...], value: object) -> bool:
+    if isinstance(value, bool):
+        return str(value).lower() in map(str.lower, wanted)
+    if isinstance(value, float) or (isinstance(value, int) and abs(value) < 2**53):
+        return value in map(number_of, wanted)
+    return text_of(value) in wanted

@@ -1,0 +1,55 @@
+"""What can become of a record before it reaches the engine. The names are label values."""
+
+from enum import IntEnum, auto
+
+import numpy as np
+from numpy.typing import NDArray
+
+Verdicts = NDArray[np.uint8]
+
+
+class Verdict(IntEnum):
+    USABLE = 0
+    OTHER_STREAM = auto()  # on a shared topic, where the other stream accounts for it
+
+    FILTERED = auto()
+    TOMBSTONE = auto()
+    UNLABELLED = auto()
+
+    MALFORMED = auto()
+    MISSING_ID = auto()
+    INVALID_ID = auto()
+    MISSING_LABEL = auto()
+    INVALID_LABEL = auto()
+    INVALID_SCORE = auto()
+    MISSING_TIME = auto()
+    INVALID_TIME = auto()
+    FUTURE = auto()
+    LATE = auto()
+    UNREADABLE = auto()
+
+    @property
+    def reason(self) -> str:
+        return self.name.lower()
+
+
+SKIPS = (Verdict.FILTERED, Verdict.TOMBSTONE, Verdict.UNLABELLED)
+REJECTIONS = {
+    Verdict.MALFORMED: "the value is not one JSON object in UTF-8",
+    Verdict.MISSING_ID: "the id is absent, null or empty",
+    Verdict.INVALID_ID: "the id is not text or an exact number",
+    Verdict.MISSING_LABEL: "the field is absent",
+    Verdict.INVALID_LABEL: "the label is neither positive nor negative; see `positive`",
+    Verdict.INVALID_SCORE: "the score is not a finite number",
+    Verdict.MISSING_TIME: "the event has no time",
+    Verdict.INVALID_TIME: "the time is not an epoch number or ISO 8601 text, from 1970 on",
+    Verdict.FUTURE: "the time is over 5 minutes ahead of the wall clock or the record's timestamp",
+    Verdict.LATE: "the event arrived more than `wait` + `grace` after its time",
+    Verdict.UNREADABLE: "the record batch is damaged, too large, or older than Kafka 0.11's format",
+}
+
+
+def flag(verdicts: Verdicts, applies: NDArray[np.bool_], verdict: Verdict | Verdicts) -> None:
+    """Give a verdict where it applies. The first one that a record gets stands."""
+    if applies.any():
+        np.copyto(verdicts, verdict, casting="unsafe", where=applies & (verdicts == 0))

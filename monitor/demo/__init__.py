@@ -1,0 +1,1 @@
+"""The daemon on an embedded broker, with simulated traffic."""

@@ -1,0 +1,117 @@
+"""Runs the demo, and shows its figures in the terminal as they change."""
+
+import random
+import threading
+import time
+from collections.abc import Callable
+
+import msgspec
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.table import Table
+from rich.text import Text
+
+from monitor.config.settings import Address, Fields, Model, Settings, Stream
+from monitor.daemon import Daemon, stop_on_signals
+from monitor.demo.broker import EmbeddedBroker
+from monitor.demo.traffic import (
+    GOOD_SECONDS,
+    OUTCOMES_TOPIC,
+    PREDICTIONS_TOPIC,
+    simulate,
+    version_at,
+)
+from monitor.serve.http import serving
+from monitor.status import ModelStatus, Status
+
+_MODEL = Model(
+    "fraud",
+    Stream(Fields("prediction"), PREDICTIONS_TOPIC),
+    Stream(Fields("outcome"), OUTCOMES_TOPIC),
+    windows_ms={"10s": 10_000, "1m": 60_000, "5m": 300_000},
+    wait_ms=60_000,
+    segments=("version",),
+    targets={"recall": 0.8, "precision": 0.7},
+)
+
+
+def run_demo(listen: Address) -> None:
+    with stop_on_signals() as stop, EmbeddedBroker() as broker:
+        for topic in (PREDICTIONS_TOPIC, OUTCOMES_TOPIC):
+            broker.producer.list_topics(topic, timeout=10)  # asking creates it
+        kafka = {"bootstrap_servers": [broker.bootstrap_servers], **broker.client_options}
+        daemon = Daemon(Settings({_MODEL.name: _MODEL}, kafka, listen))
+        with serving(listen, daemon.status) as url:
+            began = time.monotonic()
+            helpers = [
+                threading.Thread(target=_produce, args=(broker, began, stop)),
+                threading.Thread(target=_display, args=(daemon.status, url, began, stop)),
+            ]
+            for helper in helpers:
+                helper.start()
+            try:
+                daemon.run(stop)
+            finally:
+                stop.set()
+                for helper in helpers:
+                    helper.join()
+
+
+def _produce(broker: EmbeddedBroker, began: float, stop: threading.Event) -> None:
+    for seconds, topic, event in simulate(random.Random()):
+        early = began + seconds - time.monotonic()
+        if stop.wait(early if early > 0.02 else 0):
+            return
+        broker.producer.produce(topic, msgspec.json.encode(event), event["id"])
+        broker.producer.poll(0)
+
+
+def _display(status: Callable[[], Status], url: str, began: float, stop: threading.Event) -> None:
+    console = Console()
+    if not console.is_terminal:
+        while not stop.wait(2):
+            print(_line(status().models[0], time.monotonic() - began), flush=True)
+        return
+    with Live(console=console, auto_refresh=False) as live:
+        while not stop.wait(0.25):
+            live.update(_screen(status().models[0], url, time.monotonic() - began), refresh=True)
+
+
+def _line(status: ModelStatus, seconds: float) -> str:
+    window = status.counts.windows[0]
+    figures = window.figures() if status.has_figures else {}
+    shown = [f"{name} {figures[name]:.3f}" for name in ("precision", "recall") if name in figures]
+    return f"{seconds:4.0f}s  {version_at(seconds)}  last {window.window}: " + (
+        "  ".join(shown) or "no cases yet"
+    )
+
+
+def _screen(status: ModelStatus, url: str, seconds: float) -> RenderableType:
+    table = Table("last", "version", "recall", "", "precision", "TP", "FP", "FN", box=None)
+    windows = status.counts.windows if status.has_figures else ()
+    slots = [(value, slot) for _, value, slot in status.counts.segments()]
+    lines = [(window, "all", 0) for window in windows]
+    lines += [(window, value, slot) for window in windows[-1:] for value, slot in slots]
+    for window, version, slot in lines:
+        figures = window.figures(slot)
+        recall = figures.get("recall", 0)
+        colour = "green" if recall >= _MODEL.targets["recall"] else "red"
+        table.add_row(
+            window.window,
+            version,
+            Text(f"{recall:.3f}", colour) if "recall" in figures else "-",
+            ProgressBar(1, recall, width=24, complete_style=colour, finished_style=colour),
+            f"{figures['precision']:.3f}" if "precision" in figures else "-",
+            *(f"{count:,}" for count in window.totals[slot].tolist()[:3]),
+        )
+    if version_at(seconds) == "v2":
+        story = Text("Version v2 is live. It misses fraud: watch recall fall.", "bold red")
+    elif seconds < GOOD_SECONDS:
+        story = Text(f"Version v1 is live. v2 ships in {GOOD_SECONDS - seconds:.0f} s.", "bold")
+    else:
+        story = Text("Rolled back to v1: watch recall recover.", "bold green")
+    footer = Text(f"Metrics: {url}/metrics   Stop: Ctrl-C", "dim")
+    return Group(
+        "", "A simulated fraud model, with outcomes up to 3 s late.", story, "", table, "", footer
+    )

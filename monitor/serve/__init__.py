@@ -1,0 +1,1 @@
+"""What users see: the metrics, their HTTP server, and reports."""

@@ -1,0 +1,88 @@
+"""Every metric that is exported. A test checks the docs against this."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    name: str
+    labels: tuple[str, ...]
+    help: str
+    kind: Literal["gauge", "counter"] = "gauge"
+
+
+_WINDOW = ("model", "view", "window")
+_FIGURES = {
+    "precision": ("precision_ratio", "TP / (TP + FP)"),
+    "precision_lower": ("precision_lower_ratio", "Lower end of precision's 95% Wilson interval"),
+    "precision_upper": ("precision_upper_ratio", "Upper end of precision's 95% Wilson interval"),
+    "recall": ("recall_ratio", "TP / (TP + FN)"),
+    "recall_lower": ("recall_lower_ratio", "Lower end of recall's 95% Wilson interval"),
+    "recall_upper": ("recall_upper_ratio", "Upper end of recall's 95% Wilson interval"),
+    "f1": ("f1_ratio", "2TP / (2TP + FP + FN)"),
+    "true_positives": ("true_positives", "Cases predicted positive that were positive"),
+    "false_positives": ("false_positives", "Cases predicted positive that were negative"),
+    "false_negatives": ("false_negatives", "Cases predicted negative that were positive"),
+    "true_negatives": ("true_negatives", "Cases predicted negative that were negative"),
+    "cases": ("cases", "Cases counted"),
+}
+MODEL_FIGURES = {
+    figure: Metric(f"model_{suffix}", _WINDOW, f"{meaning}, in the window.")
+    for figure, (suffix, meaning) in _FIGURES.items()
+}
+SEGMENT_FIGURES = {
+    figure: Metric(
+        f"model_segment_{suffix}",
+        (*_WINDOW, "segment", "value"),
+        f"{meaning}, in the window, for one value of a segment.",
+    )
+    for figure, (suffix, meaning) in _FIGURES.items()
+}
+COVERED = Metric("model_window_covered_ratio", _WINDOW, "Share of the window that has history.")
+TARGETS = {
+    figure: Metric(f"model_{figure}_target_ratio", ("model",), f"The configured {figure} target.")
+    for figure in ("precision", "recall")
+}
+
+
+def _own(name: str, labels: str, meaning: str) -> Metric:
+    kind: Literal["gauge", "counter"] = "counter" if name.endswith("_total") else "gauge"
+    return Metric(f"model_monitor_{name}", tuple(labels.split()), meaning, kind)
+
+
+EVENTS = _own("events_total", "model stream", "Events that opened, joined or corrected a case.")
+REPEATS = _own("repeats_total", "model stream", "Events that said nothing new about their case.")
+SKIPPED = _own("skipped_total", "model stream reason", "Records left out on purpose.")
+REJECTED = _own("rejected_total", "model stream reason", "Records that could not be used.")
+CORRECTIONS = _own("corrections_total", "model", "Outcomes that replaced an earlier label.")
+CLOSED_CASES = _own("closed_cases_total", "model result", "Cases whose wait is over.")
+LOST_RECORDS = _own("lost_records_total", "model topic", "Offsets deleted before they were read.")
+SEGMENT_OVERFLOW = _own(
+    "segment_overflow_total", "model segment", "Predictions counted under the value (other)."
+)
+OPEN_CASES = _own("open_cases", "model", "Cases that can still get an event.")
+WAITING_EVENTS = _own("waiting_events", "model", "Events read, but ahead of the model's clock.")
+CAUGHT_UP = _own("caught_up", "model", "1 if all that Kafka offered a few seconds ago is read.")
+CLOCK = _own("clock_seconds", "model", "The time up to which the model's topics are read.")
+LAG = _own("lag_records", "topic partition", "Offsets on offer that are not read yet.")
+
+CATALOGUE = (
+    *MODEL_FIGURES.values(),
+    COVERED,
+    *TARGETS.values(),
+    *SEGMENT_FIGURES.values(),
+    EVENTS,
+    REPEATS,
+    SKIPPED,
+    REJECTED,
+    CORRECTIONS,
+    CLOSED_CASES,
+    LOST_RECORDS,
+    SEGMENT_OVERFLOW,
+    OPEN_CASES,
+    WAITING_EVENTS,
+    CAUGHT_UP,
+    CLOCK,
+    LAG,
+)

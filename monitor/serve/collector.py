@@ -1,0 +1,78 @@
+"""A status as Prometheus metrics. One scrape reads one status, so its numbers always agree."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.core import Metric as Family
+from prometheus_client.registry import Collector
+
+from monitor.core.rows import STREAM_NAMES
+from monitor.decode.verdicts import REJECTIONS, SKIPS
+from monitor.serve import catalogue
+from monitor.serve.catalogue import Metric
+from monitor.status import ModelStatus, Status
+
+Sample = tuple[Metric, tuple[str, ...], float]
+
+
+class StatusCollector(Collector):
+    def __init__(self, status: Callable[[], Status]) -> None:
+        self._status = status
+
+    def collect(self) -> Iterable[Family]:
+        kinds = {"counter": CounterMetricFamily, "gauge": GaugeMetricFamily}
+        families = {
+            metric.name: kinds[metric.kind](metric.name, metric.help, labels=metric.labels)
+            for metric in catalogue.CATALOGUE
+        }
+        for metric, labels, value in _samples(self._status()):
+            families[metric.name].add_metric(labels, value)
+        return [family for family in families.values() if family.samples]
+
+
+def _samples(status: Status) -> Iterator[Sample]:
+    for model in status.models:
+        if model.has_figures:
+            yield from _quality(model)
+        yield from _progress(model)
+    for (topic, partition), lag in status.lag_records.items():
+        yield catalogue.LAG, (topic, str(partition)), lag
+
+
+def _quality(status: ModelStatus) -> Iterator[Sample]:
+    segments = list(status.counts.segments())
+    for window in status.counts.windows:
+        labels = (status.model.name, window.view, window.window)
+        yield catalogue.COVERED, labels, window.covered
+        for figure, amount in window.figures().items():
+            yield catalogue.MODEL_FIGURES[figure], labels, amount
+        for segment, value, slot in segments:
+            for figure, amount in window.figures(slot).items():
+                yield catalogue.SEGMENT_FIGURES[figure], (*labels, segment, value), amount
+
+
+def _progress(status: ModelStatus) -> Iterator[Sample]:
+    name, counts = status.model.name, status.counts
+    for figure, target in status.model.targets.items():
+        yield catalogue.TARGETS[figure], (name,), target
+    for stream, stream_name in enumerate(STREAM_NAMES):
+        yield catalogue.EVENTS, (name, stream_name), counts.accepted[stream]
+        yield catalogue.REPEATS, (name, stream_name), counts.repeats[stream]
+        # Zeros too: `increase` cannot see a counter's first step otherwise.
+        for verdict in (*SKIPS, *REJECTIONS):
+            metric = catalogue.SKIPPED if verdict in SKIPS else catalogue.REJECTED
+            count = status.unused.get((stream, verdict), 0)
+            yield metric, (name, stream_name, verdict.reason), count
+    for metric, by_label in (
+        (catalogue.CLOSED_CASES, counts.closed_cases),
+        (catalogue.LOST_RECORDS, status.lost_records),
+        (catalogue.SEGMENT_OVERFLOW, counts.segment_overflows),
+    ):
+        for label, count in by_label.items():
+            yield metric, (name, label), count
+    yield catalogue.CORRECTIONS, (name,), counts.corrections
+    yield catalogue.OPEN_CASES, (name,), counts.open_cases
+    yield catalogue.WAITING_EVENTS, (name,), counts.waiting_events
+    yield catalogue.CAUGHT_UP, (name,), status.caught_up
+    if counts.clock_ms >= 0:
+        yield catalogue.CLOCK, (name,), counts.clock_ms / 1000

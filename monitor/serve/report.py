@@ -1,0 +1,132 @@
+"""A status for people and for scripts: as tables, as JSON or as Prometheus text."""
+
+import io
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from prometheus_client import generate_latest
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from monitor.config.values import format_duration
+from monitor.core.rows import STREAM_NAMES
+from monitor.decode.verdicts import REJECTIONS, SKIPS
+from monitor.serve.collector import StatusCollector
+from monitor.status import ModelStatus, Status
+
+_COUNT_COLUMNS = {
+    "TP": "true_positives",
+    "FP": "false_positives",
+    "FN": "false_negatives",
+    "TN": "true_negatives",
+}
+_UNDEFINED = "-"
+_UNLIMITED_WIDTH = 10_000  # a cut or wrapped number could be misread
+
+
+def as_prometheus(status: Status) -> str:
+    return generate_latest(StatusCollector(lambda: status)).decode()
+
+
+def as_json(status: Status) -> str:
+    report = {"models": {model.model.name: _summary(model) for model in status.models}}
+    return msgspec.json.format(msgspec.json.encode(report)).decode() + "\n"
+
+
+def as_table(status: Status) -> str:
+    text = io.StringIO()
+    Console(file=text, width=_UNLIMITED_WIDTH, color_system=None).print(Group(*_tables(status)))
+    return "".join(line.rstrip() + "\n" for line in text.getvalue().strip().splitlines())
+
+
+def _summary(status: ModelStatus) -> dict[str, Any]:
+    counts, wait_ms = status.counts, status.model.wait_ms
+    windows = counts.windows if status.has_figures else ()
+    return {
+        "clock": _iso_time(counts.clock_ms) if counts.clock_ms >= 0 else None,
+        "wait": "unlimited" if wait_ms is None else format_duration(wait_ms),
+        "figures": [{"view": one.view, "window": one.window, **one.figures()} for one in windows],
+        "segments": [
+            {"view": one.view, "window": one.window, "segment": segment, "value": value}
+            | one.figures(slot)
+            for segment, value, slot in counts.segments()
+            for one in windows
+        ],
+        "open_cases": counts.open_cases,
+        "pending": dict(zip(("no_prediction", "no_outcome"), counts.awaited, strict=True)),
+        "closed_cases": counts.closed_cases,
+        "corrections": counts.corrections,
+        "streams": {
+            name: {
+                "accepted": counts.accepted[stream],
+                "repeats": counts.repeats[stream],
+                **{
+                    kind: {
+                        verdict.reason: status.unused[stream, verdict]
+                        for verdict in verdicts
+                        if (stream, verdict) in status.unused
+                    }
+                    for kind, verdicts in (("skipped", SKIPS), ("rejected", REJECTIONS))
+                },
+            }
+            for stream, name in enumerate(STREAM_NAMES)
+        },
+    }
+
+
+def _tables(status: Status) -> Iterator[RenderableType]:
+    for model in status.models:
+        summary = _summary(model)
+        state = "" if model.caught_up else ", not caught up"
+        clock = f" at {summary['clock']}" if summary["clock"] else ""
+        yield _plain(f"Model {model.model.name}{clock}, wait {summary['wait']}{state}")
+        if summary["figures"]:
+            yield _table(summary["figures"], ("view", "window"))
+        if summary["segments"]:
+            yield _table(summary["segments"], ("segment", "value", "view", "window"))
+        for name, stream in summary["streams"].items():
+            tallies = {"accepted": stream["accepted"], "repeated": stream["repeats"]}
+            for kind in ("skipped", "rejected"):
+                tallies |= {f"{kind} as {reason}": n for reason, n in stream[kind].items()}
+            yield Text(f"{name.capitalize()}: {_listed(tallies)}")
+        yield Text(f"Open cases: {summary['open_cases']:,}; pending: {_listed(summary['pending'])}")
+        yield Text(f"Closed cases: {_listed(summary['closed_cases'])}\n")
+
+
+def _table(figures: list[dict[str, Any]], keys: tuple[str, ...]) -> Table:
+    table = Table(*keys, box=box.SIMPLE_HEAD)
+    for heading in ("precision", "95% interval", "recall", "95% interval", "F1", *_COUNT_COLUMNS):
+        table.add_column(heading, justify="right")
+    for row in figures:
+        cells = [row[key] for key in keys]
+        for name in ("precision", "recall"):
+            ends = (_ratio(row, f"{name}_lower"), _ratio(row, f"{name}_upper"))
+            cells += [_ratio(row, name), "..".join(ends) if name in row else _UNDEFINED]
+        cells.append(_ratio(row, "f1"))
+        cells += [f"{row[n]:,}" if n in row else _UNDEFINED for n in _COUNT_COLUMNS.values()]
+        table.add_row(*map(_plain, cells))
+    return table
+
+
+def _ratio(row: Mapping[str, Any], name: str) -> str:
+    return f"{row[name]:.4f}" if name in row else _UNDEFINED
+
+
+def _listed(tallies: Mapping[str, int]) -> str:
+    listed = (f"{n:,} {name.replace('no_', 'with no ')}" for name, n in tallies.items() if n)
+    return ", ".join(listed) or "none"
+
+
+def _plain(text: str) -> Text:
+    """Users' text is neither markup nor a command to the terminal."""
+    return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text))
+
+
+def _iso_time(time_ms: int) -> str:
+    moment = datetime.fromtimestamp(time_ms / 1000, UTC)
+    precision = "milliseconds" if time_ms % 1000 else "seconds"
+    return moment.isoformat(timespec=precision).replace("+00:00", "Z")

@@ -1,0 +1,1 @@
+"""Kafka and files: records in, with their times and positions."""

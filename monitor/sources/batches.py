@@ -1,0 +1,201 @@
+"""A fetch's record batches (Kafka's format 2) to arrays, without an object for each record.
+
+Every length comes from outside and is checked against its buffer before it is used.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import crc32c
+import numpy as np
+
+from monitor.core.compiled import compiled
+from monitor.core.rows import Ints, Mask
+from monitor.decode.records import NEWLINE, Bytes, Records
+from monitor.sources.codecs import MAX_BATCH_BYTES, DamagedBatch, decompress
+
+# Columns of the table of batches.
+_START, _STOP, _BASE_OFFSET, _NEXT_OFFSET, _EPOCH, _CRC, _FLAGS = range(7)
+_BASE_TIME, _MAX_TIME, _PRODUCER, _COUNT = range(7, 11)
+
+_PREFIX_BYTES, _CHECKED_FROM, _HEADER_BYTES = 12, 21, 61
+_CODEC, _LOG_APPEND_TIME, _TRANSACTIONAL, _CONTROL = 0x07, 0x08, 0x10, 0x20
+_SMALLEST_RECORD = 7
+_NO_CRC = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    offset: int
+    leader_epoch: int = -1  # of the batch before it, by which Kafka notices a truncated log
+
+
+@dataclass(frozen=True, slots=True)
+class Unpacked:
+    records: Records
+    end: Position | None  # None if no batch could be read
+    after_damage: Position | None = None  # past the first batch, if that one is unreadable
+
+
+@compiled
+def _big_endian(data: Bytes, at: int, size: int) -> int:
+    number = np.int64(np.int8(data[at]))
+    for byte in range(at + 1, at + size):
+        number = number << 8 | data[byte]
+    return int(number)
+
+
+@compiled
+def _list_batches(data: Bytes) -> Ints:
+    """A row for each whole batch. The broker may cut the last one short."""
+    batches = np.empty((len(data) // _HEADER_BYTES + 1, _COUNT + 1), np.int64)
+    count = at = 0
+    while at + _PREFIX_BYTES <= len(data):
+        stop = at + _PREFIX_BYTES + _big_endian(data, at + 8, 4)
+        if stop > len(data):
+            break
+        batch = batches[count]
+        count += 1
+        batch[:] = 0
+        batch[_BASE_OFFSET] = _big_endian(data, at, 8)
+        if stop < at + _HEADER_BYTES or data[at + 16] != 2:
+            batch[_NEXT_OFFSET], batch[_EPOCH], batch[_CRC] = batch[_BASE_OFFSET] + 1, -1, _NO_CRC
+            break
+        batch[_START], batch[_STOP] = at, stop
+        batch[_EPOCH] = _big_endian(data, at + 12, 4)
+        batch[_CRC] = _big_endian(data, at + 17, 4) & 0xFFFFFFFF
+        batch[_FLAGS] = _big_endian(data, at + 21, 2)
+        batch[_NEXT_OFFSET] = batch[_BASE_OFFSET] + _big_endian(data, at + 23, 4) + 1
+        batch[_BASE_TIME] = _big_endian(data, at + 27, 8)
+        batch[_MAX_TIME] = _big_endian(data, at + 35, 8)
+        batch[_PRODUCER] = _big_endian(data, at + 43, 8)
+        batch[_COUNT] = _big_endian(data, at + 57, 4)
+        at = stop
+    return batches[:count]
+
+
+@compiled
+def _varint(data: Bytes, at: int, stop: int) -> tuple[int, int]:
+    """A zigzag number and the position after it, which is past `stop` if it does not fit."""
+    number = shift = np.uint64(0)
+    while at < stop and shift < 64:
+        byte = np.uint64(data[np.uint64(at)])
+        at += 1
+        number |= (byte & np.uint64(0x7F)) << shift
+        if byte < 0x80:
+            return int(np.int64(number >> np.uint64(1)) ^ -np.int64(number & np.uint64(1))), at
+        shift += np.uint64(7)
+    return 0, stop + 1
+
+
+@compiled
+def _walk(
+    data: Bytes, batches: Ints, starts: Ints, stops: Ints
+) -> tuple[int, Bytes, Ints, Ints, Ints]:
+    """How many batches are sound, and the arrays of `Records` for those. Bodies lie in `data`."""
+    room = 0
+    for number in range(len(batches)):
+        fitting = (stops[number] - starts[number]) // _SMALLEST_RECORD
+        room += max(0, min(batches[number, _COUNT], fitting))
+    values = np.empty(len(data), np.uint8)
+    bounds = np.zeros(room + 1, np.int64)
+    offsets, timestamps = np.empty(room, np.int64), np.empty(room, np.int64)
+    count = 0
+    for number in range(len(batches)):
+        batch, at, stop = batches[number], starts[number], stops[number]
+        count_before, offset = count, batch[_BASE_OFFSET] - 1
+        while count - count_before < batch[_COUNT] and count < room:
+            length, at = _varint(data, at, stop)
+            if not _SMALLEST_RECORD - 1 <= length <= stop - at:
+                break
+            end = at + length
+            time_delta, at = _varint(data, at + 1, end)
+            offset_delta, at = _varint(data, at, end)
+            key_length, at = _varint(data, at, end)
+            if not -1 <= key_length <= end - at:
+                break
+            value_length, at = _varint(data, at + max(key_length, 0), end)
+            if at >= end or not -1 <= value_length < end - at:
+                break
+            if not offset < batch[_BASE_OFFSET] + offset_delta < batch[_NEXT_OFFSET]:
+                break
+            offsets[count] = offset = batch[_BASE_OFFSET] + offset_delta
+            appended = batch[_FLAGS] & _LOG_APPEND_TIME
+            timestamps[count] = batch[_MAX_TIME] if appended else batch[_BASE_TIME] + time_delta
+            written = bounds[count]
+            if value_length >= 0:
+                source, target = np.uint64(at), np.uint64(written)
+                for byte in range(np.uint64(value_length)):  # unsigned, or it is not vectorised
+                    values[target + np.uint64(byte)] = data[source + np.uint64(byte)]
+                values[written + value_length] = NEWLINE
+            count += 1
+            bounds[count] = written + value_length + 1
+            at = end
+        if count - count_before != batch[_COUNT] or at != stop:
+            count = count_before
+            return number, values, bounds[: count + 1], offsets[:count], timestamps[:count]
+    return len(batches), values, bounds[: count + 1], offsets[:count], timestamps[:count]
+
+
+def unpack(fetched: bytes, offset: int, aborted: Iterable[tuple[int, int]]) -> Unpacked:
+    """The committed records from `offset` on, up to the first batch that cannot be read.
+
+    `aborted` holds the producer id and first offset of each aborted transaction.
+    """
+    view = memoryview(fetched).toreadonly()
+    data = np.frombuffer(view, np.uint8)
+    listed = _list_batches(data)
+    checksums = [
+        crc32c.crc32c(view[start + _CHECKED_FROM : stop])
+        for start, stop in zip(listed[:, _START].tolist(), listed[:, _STOP].tolist(), strict=True)
+    ]
+    batches = listed[: np.argmin(np.append(listed[:, _CRC] == checksums, False))]
+    wanted = np.flatnonzero(_committed(batches, aborted))
+    data, starts, stops = _bodies(view, batches[wanted])
+    sound, *arrays = _walk(data, batches[wanted[: len(starts)]], starts, stops)
+    if sound < len(wanted):
+        batches = batches[: wanted[sound]]
+
+    records = Records(*arrays).from_offset(offset)  # type: ignore[arg-type]
+    if len(batches):
+        return Unpacked(records, _after(batches[-1]))
+    if not len(listed):
+        return Unpacked(records, None)
+    # A length in a damaged header may be wrong too, and so may its offsets: skip one at the least.
+    return Unpacked(records, None, Position(max(offset + 1, _after(listed[0]).offset)))
+
+
+def _after(batch: Ints) -> Position:
+    return Position(int(batch[_NEXT_OFFSET]), int(batch[_EPOCH]))
+
+
+def _committed(batches: Ints, aborted: Iterable[tuple[int, int]]) -> Mask:
+    is_marker = batches[:, _FLAGS] & _CONTROL != 0
+    transactional = batches[:, _FLAGS] & _TRANSACTIONAL != 0
+    committed: Mask = ~is_marker
+    for producer, first_offset in aborted:
+        # A producer has one transaction at a time, which lasts until its next marker.
+        own = transactional & (batches[:, _PRODUCER] == producer)
+        own &= batches[:, _NEXT_OFFSET] > first_offset
+        committed &= ~own | (np.cumsum(own & is_marker) > 0)
+    return committed
+
+
+def _bodies(view: memoryview, batches: Ints) -> tuple[Bytes, Ints, Ints]:
+    """The batches' records, decompressed. Stops before a damaged one, or when there is plenty."""
+    starts, stops = batches[:, _START] + _HEADER_BYTES, batches[:, _STOP].copy()
+    codecs = batches[:, _FLAGS] & _CODEC
+    if not codecs.any():
+        return np.frombuffer(view, np.uint8), starts, stops
+    bodies = []
+    bounds = [0]
+    for codec, start, stop in zip(codecs.tolist(), starts.tolist(), stops.tolist(), strict=True):
+        try:
+            bodies.append(decompress(codec, view[start:stop]))
+        except DamagedBatch:
+            break
+        bounds.append(bounds[-1] + len(bodies[-1]))
+        if bounds[-1] > MAX_BATCH_BYTES // 4:
+            break
+    edges = np.array(bounds)
+    return np.frombuffer(b"".join(bodies), np.uint8), edges[:-1], edges[1:]

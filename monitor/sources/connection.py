@@ -1,0 +1,34 @@
+"""The clients that the daemon needs, connected in the background so that a stop never waits."""
+
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
+from typing import Any
+
+from monitor.sources.client import Fetcher, Scout
+from monitor.sources.survey import Survey
+
+
+class Connection:
+    def __init__(self, options: Mapping[str, Any]) -> None:
+        with ExitStack() as clients:
+            self.scout = clients.enter_context(closing(Scout(options)))
+            self.front = clients.enter_context(closing(Fetcher(options)))
+            # For a model that is behind the others on a topic that they share.
+            self.rear = clients.enter_context(closing(Fetcher(options)))
+            self.close = clients.pop_all().close
+        self.survey = Survey(self.scout)
+
+
+def connect_in_background(options: Mapping[str, Any]) -> Future[Connection]:
+    result: Future[Connection] = Future()
+
+    def connect() -> None:
+        try:
+            result.set_result(Connection(options))
+        except Exception as error:
+            result.set_exception(error)
+
+    threading.Thread(target=connect, name="connect", daemon=True).start()
+    return result

@@ -1,0 +1,111 @@
+"""How far one model has read one partition: as an offset, and as a time."""
+
+from collections import deque
+
+import numpy as np
+
+from monitor.core.observation import Span
+from monitor.core.rows import LONG_AGO_MS, Ints
+from monitor.decode.times import MAX_AHEAD_MS
+from monitor.sources.batches import Position
+from monitor.sources.client import Offsets
+
+
+class _Marks:
+    """Where the partition ended at recent times. Reaching one means being read up to its time."""
+
+    def __init__(self) -> None:
+        self._marks: deque[tuple[int, int]] = deque(maxlen=3600)
+        self.reached_ms = LONG_AGO_MS
+
+    def add(self, time_ms: int, offset: int) -> None:
+        if len(self._marks) > 16 and time_ms - self._marks[-2][0] < 1000:
+            self._marks.pop()  # far behind, one a second is enough
+        self._marks.append((time_ms, offset))
+
+    def reach(self, offset: int) -> None:
+        while self._marks and self._marks[0][1] <= offset:
+            self.reached_ms = self._marks.popleft()[0]
+
+
+class Cursor:
+    def __init__(self, start_ms: int) -> None:
+        self.start_ms = start_ms  # 0 is the start of the log
+        self.position: Position | None = None
+        self.displaced = False  # the position is not in the log
+        self.read_through_ms = LONG_AGO_MS
+        self.unread_since_ms: int | None = None  # records are lost, up to the next one's time
+        self._written = _Marks()
+        self._offered = _Marks()
+        self._latest = Offsets(0, 0)
+        self._shrunk = False
+
+    @property
+    def needs_locating(self) -> bool:
+        return self.position is None or self.displaced
+
+    @property
+    def lag(self) -> int:
+        return max(0, self._latest.stable - self.position.offset) if self.position else 0
+
+    @property
+    def should_fetch(self) -> bool:
+        """When the log has shrunk, a fetch finds out where to go on."""
+        return not self.needs_locating and (self.lag > 0 or self._shrunk)
+
+    @property
+    def has_reached_an_end(self) -> bool:
+        return self._written.reached_ms > LONG_AGO_MS
+
+    @property
+    def offered_through_ms(self) -> int:
+        """All that Kafka offered at this time is read. Open transactions are not on offer."""
+        return self._offered.reached_ms
+
+    def start(self, first: int, at_time: int) -> Span | None:
+        """Take the first position. Gives the time that is left unread, if its end is known."""
+        self.position = Position(max(first, at_time))
+        if at_time > first:
+            return LONG_AGO_MS, self.start_ms
+        if first > 0:
+            self.unread_since_ms = self.read_through_ms
+        return None
+
+    def jump(self, position: Position) -> None:
+        """Go on somewhere else, having missed records."""
+        self.position, self.displaced, self._shrunk = position, False, False
+        self._written, self._offered = _Marks(), _Marks()
+        if self.unread_since_ms is None:
+            self.unread_since_ms = self.read_through_ms
+
+    def note_offsets(self, asked_ms: int, offsets: Offsets) -> Span | None:
+        """Gives the time that was left unread, when this reveals its end."""
+        if self.position is None or self.displaced:
+            return None
+        shrunk = self._shrunk or offsets.high < self._latest.high
+        self._shrunk = shrunk and offsets.high < self.position.offset
+        self._latest = offsets
+        if self._shrunk:
+            return None
+        self._written.add(asked_ms - 1, offsets.high)  # more may come in that same millisecond
+        self._offered.add(asked_ms, offsets.stable)
+        return self.move(self.position, np.empty(0, np.int64), asked_ms)
+
+    def move(self, position: Position, timestamps_ms: Ints, now_ms: int) -> Span | None:
+        """Records with these timestamps were read. Gives the unread time, as `note_offsets`."""
+        self.position = position
+        self._written.reach(position.offset)
+        self._offered.reach(position.offset)
+        before_ms, next_known_ms = self.read_through_ms, self._written.reached_ms
+        stamps = timestamps_ms[(timestamps_ms >= 0) & (timestamps_ms <= now_ms + MAX_AHEAD_MS)]
+        self.read_through_ms = max(before_ms, self._written.reached_ms)
+        if len(stamps):
+            # The median, so that no stray timestamp can push the clock on or hold it back.
+            middle = (len(stamps) - 1) // 2
+            median_ms = min(int(np.partition(stamps, middle)[middle]), now_ms)
+            self.read_through_ms = max(self.read_through_ms, median_ms - 1)
+            next_known_ms = min(int(stamps[0]), now_ms)
+        if self.unread_since_ms is None or next_known_ms == LONG_AGO_MS:
+            return None
+        since_ms, self.unread_since_ms = self.unread_since_ms, None
+        return since_ms, max(since_ms, next_known_ms)

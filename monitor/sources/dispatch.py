@@ -1,0 +1,85 @@
+"""What to fetch next, and who gets it. Models at the same position share one fetch and one decode.
+
+Each model has its own position in a partition. One that cannot keep up with the others, because
+another of its topics is stuck or it began later, is served by a second fetcher until it is level.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from monitor.decode.documents import JsonDecoder
+from monitor.sources.batches import Position
+from monitor.sources.client import Delivery, Partition
+from monitor.sources.follower import Follower
+
+_TRIES_OF_A_DAMAGED_BATCH = 3  # the damage may have happened on the way
+Plan = dict[Partition, Position]
+
+
+class Dispatcher:
+    def __init__(self, followers: Sequence[Follower]) -> None:
+        self.by_topic: dict[str, list[Follower]] = defaultdict(list)
+        for follower in followers:
+            for topic in follower.readers:
+                self.by_topic[topic].append(follower)
+        self._decoders = {
+            topic: JsonDecoder(name for one in readers for name in one.readers[topic].fields)
+            for topic, readers in self.by_topic.items()
+        }
+        self._failures: Counter[tuple[Partition, int]] = Counter()
+
+    def followers_of(self, partition: Partition) -> list[Follower]:
+        return [one for one in self.by_topic.get(partition.topic, ()) if partition in one.cursors]
+
+    def cohorts(self, partition: Partition) -> Mapping[int, list[Follower]]:
+        """The models at each offset."""
+        cohorts = defaultdict(list)
+        for follower in self.followers_of(partition):
+            cursor = follower.cursors[partition]
+            if cursor.position and not cursor.displaced:
+                cohorts[cursor.position.offset].append(follower)
+        return cohorts
+
+    def plan(self, partitions: Sequence[Partition], now_ms: int) -> tuple[Plan, Plan]:
+        """Positions for the front fetcher and for the rear one."""
+        front: Plan = {}
+        rear: Plan = {}
+        for partition in partitions:
+            cohorts = self.cohorts(partition)
+            for offset, cohort in sorted(cohorts.items(), reverse=True):
+                position = cohort[0].cursors[partition].position
+                if position and _wants_more(cohort, partition, now_ms):
+                    (front if offset == max(cohorts) else rear)[partition] = position
+        return front, rear
+
+    def deliver(self, delivery: Delivery, now_ms: int) -> None:
+        partition, unpacked = delivery.partition, delivery.unpacked
+        cohorts = self.cohorts(partition)
+        if unpacked.after_damage:
+            self._failures[partition, delivery.start] += 1
+            if self._failures[partition, delivery.start] >= _TRIES_OF_A_DAMAGED_BATCH:
+                del self._failures[partition, delivery.start]
+                for follower in cohorts.get(delivery.start, ()):
+                    follower.skip_damage(partition, delivery.start, unpacked.after_damage)
+        if unpacked.end is None:
+            return
+        for offset, cohort in cohorts.items():
+            takers = [follower for follower in cohort if not follower.is_full(partition)]
+            if not takers or not delivery.start <= offset < unpacked.end.offset:
+                continue
+            for records in unpacked.records.from_offset(offset).blocks():
+                documents = self._decoders[partition.topic].decode(records)
+                for follower in takers:
+                    follower.read(partition, documents, now_ms)
+            for follower in takers:
+                follower.finish(delivery, unpacked.end, now_ms)
+
+
+def _wants_more(cohort: Sequence[Follower], partition: Partition, now_ms: int) -> bool:
+    if not any(follower.cursors[partition].should_fetch for follower in cohort):
+        return False
+    full = [follower for follower in cohort if follower.is_full(partition)]
+    hungry = [follower for follower in cohort if follower not in full]
+    # Waiting keeps the cohort together, but not for a model that is stuck nor at a live one's cost.
+    worth_waiting = any(follower.is_moving(now_ms) for follower in full)
+    return any(follower.caught_up or not worth_waiting for follower in hungry)

@@ -1,0 +1,184 @@
+"""One model's reading of its topics: its cursors, its clock, and whether it has caught up."""
+
+import logging
+from collections.abc import Mapping
+
+from monitor.config.values import format_duration
+from monitor.core.observation import Span
+from monitor.core.rows import LONG_AGO_MS
+from monitor.decode.documents import Documents
+from monitor.decode.events import EventReader
+from monitor.decode.verdicts import Verdict
+from monitor.logs import Throttle
+from monitor.sources.batches import Position
+from monitor.sources.client import Delivery, Offsets, Partition, Topic
+from monitor.sources.cursor import Cursor
+from monitor.status import ModelStatus
+from monitor.tracker import Origin, Tracker
+
+CAUGHT_UP_WITHIN_MS = 5000
+_STALLED_AFTER_MS = 2000
+_READ_AHEAD_EVENTS = 1 << 21  # shared between the model's partitions
+_log = logging.getLogger(__name__)
+
+
+class Follower:
+    def __init__(self, tracker: Tracker, start_ms: int) -> None:
+        self.tracker = tracker
+        model = tracker.model
+        topics = [str(stream.topic) for stream in model.streams]
+        self.readers = {
+            topic: EventReader(model, [n for n, name in enumerate(topics) if name == topic])
+            for topic in topics
+        }
+        self.cursors: dict[Partition, Cursor] = {}
+        self.caught_up = False
+        self._start_ms = start_ms
+        self._topic_ids: dict[str, str | None] = {}
+        self._partitions_known_ms = LONG_AGO_MS
+        self._clock_moved_ms = LONG_AGO_MS
+        self._has_figures = False
+        self._lost_records = dict.fromkeys(topics, 0)
+        self._checked_event_ms = tracker.newest_event_ms
+        self._throttle = Throttle(_log)
+
+    def note_topics(self, asked_ms: int, topics: Mapping[str, Topic | None]) -> None:
+        for name in self.readers:
+            topic = topics.get(name)
+            if topic is None:
+                continue
+            known_id = self._topic_ids.get(name)
+            if known_id and topic.id and known_id != topic.id:
+                self._warn("Topic %s was recreated, and is read from its start", name)
+                self._restart(name)
+            # Partitions that come later than the rest are read whole.
+            start_ms = 0 if name in self._topic_ids else self._start_ms
+            self._topic_ids[name] = topic.id or known_id
+            for number in topic.leaders:
+                if (name, number) not in self.cursors:
+                    self.cursors[Partition(name, number)] = Cursor(start_ms)
+        if all(topics.get(name) for name in self.readers):
+            self._partitions_known_ms = asked_ms - 1
+
+    def note_offsets(self, partition: Partition, asked_ms: int, offsets: Offsets) -> None:
+        cursor = self.cursors[partition]
+        if offsets.first is not None and offsets.at_time is not None:
+            if cursor.position is None:
+                self._miss(partition, cursor.start(offsets.first, offsets.at_time))
+            elif cursor.displaced:
+                self._relocate(partition, cursor.position.offset, offsets.first, offsets.high)
+        self._miss(partition, cursor.note_offsets(asked_ms, offsets))
+
+    def displace(self, partition: Partition, resume_at: Position | None) -> None:
+        if resume_at is None:
+            self.cursors[partition].displaced = True
+        else:
+            self._warn(
+                "Topic %s partition %d was truncated to offset %d. Events beyond it stay counted",
+                *partition,
+                resume_at.offset,
+            )
+            self.cursors[partition].jump(resume_at)
+
+    def skip_damage(self, partition: Partition, start: int, resume_at: Position) -> None:
+        stream = self.readers[partition.topic].streams[0]
+        place = Origin(*partition).place(start)
+        self.tracker.count_unused(stream, Verdict.UNREADABLE, resume_at.offset - start, place)
+        self.cursors[partition].jump(resume_at)
+
+    def read(self, partition: Partition, documents: Documents, now_ms: int) -> None:
+        reader = self.readers[partition.topic]
+        for stream, events, _ in self.tracker.events(reader, documents, Origin(*partition), now_ms):
+            self.tracker.engine.offer((stream, partition.number), events)
+
+    def finish(self, delivery: Delivery, end: Position, now_ms: int) -> None:
+        timestamps_ms = delivery.unpacked.records.timestamps_ms
+        unread = self.cursors[delivery.partition].move(end, timestamps_ms, now_ms)
+        self._miss(delivery.partition, unread)
+
+    def is_full(self, partition: Partition) -> bool:
+        """Whether this partition is so far ahead of the others that it should wait for them."""
+        engine = self.tracker.engine
+        if self.cursors[partition].read_through_ms <= engine.clock_ms:
+            return False
+        streams = self.readers[partition.topic].streams
+        waiting = sum(engine.backlog.length((stream, partition.number)) for stream in streams)
+        return waiting > _READ_AHEAD_EVENTS // max(len(self.cursors), 16)
+
+    def is_moving(self, now_ms: int) -> bool:
+        return now_ms - self._clock_moved_ms < _STALLED_AFTER_MS
+
+    def advance(self, now_ms: int) -> bool:
+        """Move the clock as far as all partitions are read. Tells whether anything changed."""
+        cursors, engine = self.cursors.values(), self.tracker.engine
+        clock_ms = min([self._partitions_known_ms, *(c.read_through_ms for c in cursors)])
+        moved = clock_ms > engine.clock_ms
+        if moved:
+            engine.advance(clock_ms)
+            self._clock_moved_ms = now_ms
+        current_ms = min([self._partitions_known_ms, *(c.offered_through_ms for c in cursors)])
+        before = self.caught_up, self._has_figures
+        self.caught_up = now_ms - current_ms <= CAUGHT_UP_WITHIN_MS
+        if self.caught_up and not self._has_figures and all(c.has_reached_an_end for c in cursors):
+            self._has_figures = True
+            _log.info("Model %s has caught up", self.tracker.model.name)
+        if self._has_figures and self.tracker.newest_event_ms > self._checked_event_ms:
+            self._check_event_age()
+        return moved or before != (self.caught_up, self._has_figures)
+
+    def status(self) -> ModelStatus:
+        return ModelStatus(
+            self.tracker.model,
+            self.tracker.engine.snapshot(),
+            dict(self.tracker.unused),
+            self._has_figures,
+            self.caught_up,
+            dict(self._lost_records),
+        )
+
+    def _restart(self, topic: str) -> None:
+        for partition in [p for p in self.cursors if p.topic == topic]:
+            del self.cursors[partition]
+        # The old topic may have had records that we had not read yet.
+        cursor = self.cursors[Partition(topic, 0)] = Cursor(0)
+        cursor.unread_since_ms = self.tracker.engine.clock_ms
+
+    def _relocate(self, partition: Partition, offset: int, first: int, high: int) -> None:
+        cursor = self.cursors[partition]
+        if first <= offset <= high:
+            cursor.displaced = False
+            return
+        if offset < first:
+            self._lost_records[partition.topic] += first - offset
+            self._warn(
+                "In topic %s partition %d, offsets %d to %d were deleted before they were read",
+                *partition,
+                offset,
+                first - 1,
+            )
+        else:
+            self._warn(
+                "Topic %s partition %d was recreated or cut short, and is read from its start",
+                *partition,
+            )
+        cursor.jump(Position(first))
+
+    def _miss(self, partition: Partition, span: Span | None) -> None:
+        for stream in self.readers[partition.topic].streams if span else ():
+            assert span
+            self.tracker.engine.miss(stream, span)
+
+    def _check_event_age(self) -> None:
+        self._checked_event_ms = self.tracker.newest_event_ms
+        age_ms = self.tracker.engine.clock_ms - self._checked_event_ms
+        if age_ms > max(self.tracker.model.windows_ms.values()):
+            self._throttle.warn(
+                "old",
+                "Model %s: every event is older than the longest window; the newest is %s old. "
+                "Check the producers' clocks and `fields.time`, or add a longer window",
+                self.tracker.model.name,
+                format_duration(age_ms // 1000 * 1000),
+            )
+
+    def _warn(self, message: str, *arguments: object) -> None:
+        _log.warning(f"Model %s: {message}", self.tracker.model.name, *arguments)

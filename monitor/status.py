@@ -1,0 +1,28 @@
+"""All that is shown of a daemon or a replay at one moment. Never changed once it is built."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from monitor.config.settings import Model
+from monitor.core.snapshot import Snapshot
+from monitor.decode.verdicts import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class ModelStatus:
+    model: Model
+    counts: Snapshot
+    unused: Mapping[tuple[int, Verdict], int]  # records, by stream and verdict
+    has_figures: bool = True  # not before it first catches up: history is not the present
+    caught_up: bool = True
+    lost_records: Mapping[str, int] = field(default_factory=dict)  # by topic
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    models: tuple[ModelStatus, ...]
+    lag_records: Mapping[tuple[str, int], int] = field(default_factory=dict)
+
+    @property
+    def ready(self) -> bool:
+        return all(model.caught_up for model in self.models)

@@ -1,0 +1,124 @@
+"""One model from documents to counts, as `run`, `replay` and `demo` all use it."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.config.settings import Model
+from monitor.core import rows
+from monitor.core.engine import Engine, Rules
+from monitor.core.rows import NO_LIMIT_MS, PREDICTIONS, STREAM_NAMES, Ints, Mask, Rows
+from monitor.core.segments import NO_VALUE, OTHER_VALUES
+from monitor.decode.columns import text_of
+from monitor.decode.documents import Documents
+from monitor.decode.events import EventReader, Reading
+from monitor.decode.verdicts import REJECTIONS, Verdict, flag
+from monitor.logs import Throttle
+
+_MAX_SEGMENT_VALUE_LENGTH = 200
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A topic's partition, or a file."""
+
+    name: str
+    partition: int | None = None
+
+    def place(self, offset: int) -> str:
+        if self.partition is None:
+            return f"{self.name} line {offset}"
+        return f"topic {self.name} partition {self.partition} offset {offset}"
+
+
+def rules_of(model: Model) -> Rules:
+    return Rules(
+        windows_ms=model.windows_ms,
+        wait_ms=NO_LIMIT_MS if model.wait_ms is None else model.wait_ms,
+        grace_ms=model.grace_ms,
+        negative_if_absent=(
+            model.missing_prediction == "negative",
+            model.missing_outcome == "negative",
+        ),
+        expect_every_ms=(model.predictions.expect_every_ms, model.outcomes.expect_every_ms),
+        segments=model.segments,
+        max_segment_values=model.max_segment_values,
+    )
+
+
+class Tracker:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.engine = Engine(rules_of(model))
+        self.unused: Counter[tuple[int, Verdict]] = Counter()
+        self.newest_event_ms = -1
+        self._throttle = Throttle(_log)
+
+    def events(
+        self, reader: EventReader, documents: Documents, origin: Origin, now_ms: int
+    ) -> Iterator[tuple[int, Rows, Ints]]:
+        """Each stream's usable events, with their offsets. The other records are counted."""
+        offsets = documents.records.offsets
+        for reading in reader.read(documents, origin.partition or 0, now_ms):
+            verdicts = reading.verdicts
+            newest_ms = reading.time_ms.max(where=verdicts == 0, initial=self.newest_event_ms)
+            self.newest_event_ms = int(newest_ms)
+            flag(verdicts, self.engine.too_late(reading.time_ms, reading.due_ms), Verdict.LATE)
+            usable = verdicts == 0
+            if not usable.all():
+                for code in np.flatnonzero(np.bincount(verdicts)[1:]).tolist():
+                    verdict = Verdict(code + 1)
+                    unused = offsets[verdicts == verdict]
+                    field = reader.field_at_fault(reading.stream, verdict)
+                    self.count_unused(
+                        reading.stream, verdict, len(unused), origin.place(unused[0]), field
+                    )
+            if usable.any():
+                yield reading.stream, self._rows(reading, documents, usable), offsets[usable]
+
+    def count_unused(
+        self, stream: int, verdict: Verdict, count: int, place: str, field: str | None = None
+    ) -> None:
+        self.unused[stream, verdict] += count
+        if verdict in REJECTIONS:
+            self._throttle.warn(
+                (stream, verdict),
+                "Model %s rejected a record of its %s as %s at %s%s: %s (%d so far)",
+                self.model.name,
+                STREAM_NAMES[stream],
+                verdict.reason,
+                place,
+                f", field {field!r}" if field else "",
+                REJECTIONS[verdict],
+                self.unused[stream, verdict],
+            )
+
+    def _rows(self, reading: Reading, documents: Documents, usable: Mask) -> Rows:
+        segments = self.model.segments
+        time_ms = rows.select(reading.time_ms, usable)
+        events = rows.new_events(
+            reading.stream,
+            rows.select(reading.keys, usable),
+            time_ms,
+            rows.select(reading.due_ms, usable),
+            reading.labels[usable],
+            len(segments),
+        )
+        for number, name in enumerate(segments if reading.stream == PREDICTIONS else ()):
+            values, codes = documents.columns[name].distinct
+            slots = self.engine.segments.assign(
+                number, list(map(_segment_value, values)), rows.select(codes, usable), time_ms
+            )
+            rows.segment_slots(events, len(segments))[:, number] = slots
+        return events
+
+
+def _segment_value(value: object) -> str:
+    text = text_of(value)
+    if text is None or len(text) > _MAX_SEGMENT_VALUE_LENGTH:
+        return OTHER_VALUES
+    return text or NO_VALUE
