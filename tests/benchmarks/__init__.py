@@ -1,0 +1,1 @@
+"""Speed and memory on real Kafka. Run them with `make benchmark`."""

@@ -1,0 +1,50 @@
+"""How long a user waits: for a start, for a scrape, and for an outcome to show."""
+
+import random
+import time
+from collections.abc import Iterator
+
+from tests.benchmarks.bench import WARM_UP_CASES, Bench, spread, wait_for_cases
+from tests.benchmarks.workload import MODEL, Feed
+from tests.support.daemon import Daemon
+from tests.support.kafka import Record
+
+
+def measure(bench: Bench, starts: int, samples: int) -> Iterator[tuple[str, str]]:
+    feed = Feed(bench.kafka)
+    feed.produce(WARM_UP_CASES)
+    with bench.daemon(feed) as daemon:  # also the first start, which may compile
+        series = len(wait_for_cases(daemon, WARM_UP_CASES).samples)
+        scrape_ms = [_scrape_ms(daemon) for _ in range(samples)]
+        outcome_ms = list(_outcome_delays_ms(bench, feed, daemon, samples))
+
+    serving_s, ready_s = [], []
+    for _ in range(starts):
+        start = time.perf_counter()
+        with bench.daemon(feed) as daemon:
+            daemon.scrape()
+            serving_s.append(time.perf_counter() - start)
+            daemon.caught_up(MODEL)
+            ready_s.append(time.perf_counter() - start)
+
+    yield "outcome produced to seen in /metrics, ms", spread(outcome_ms)
+    yield f"scrape of {series} series, ms", spread(scrape_ms, ".1f")
+    yield "later start to first scrape, s", spread(serving_s, ".2f")
+    yield "later start to first figures, s", spread(ready_s, ".2f")
+
+
+def _scrape_ms(daemon: Daemon) -> float:
+    start = time.perf_counter()
+    daemon.get("/metrics")
+    return 1000 * (time.perf_counter() - start)
+
+
+def _outcome_delays_ms(bench: Bench, feed: Feed, daemon: Daemon, samples: int) -> Iterator[float]:
+    """Includes the producer's round trip, and up to one polling interval."""
+    for done, (prediction, outcome) in enumerate(feed.workload.cases(samples), start=1):
+        bench.kafka.produce(feed.predictions, [Record(prediction.encode())])
+        time.sleep(random.uniform(0, 0.5))  # out of step with the daemon's own cycle
+        start = time.perf_counter()
+        bench.kafka.produce(feed.outcomes, [Record(outcome.encode())])
+        daemon.counted(MODEL, WARM_UP_CASES + done)
+        yield 1000 * (time.perf_counter() - start)
