@@ -65,7 +65,7 @@ def test_the_log_says_where_it_is_and_not_what_it_holds(monitor, topics, name):
     )
     assert re.search(r"partition\W+0\b", line)
     assert re.search(r"offset\W+1\b", line)
-    assert field is None or re.search(rf"\b{field}\b", line)
+    assert field is None or re.search(rf"field\W+{field}\b", line)
     assert SECRET not in monitor.log + monitor.get("/metrics").text
 
 

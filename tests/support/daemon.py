@@ -30,6 +30,8 @@ def run_command(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
 
 def write_config(folder: Path, kafka: Kafka, models: Mapping[str, Any], **settings: Any) -> Path:
     connection = {"bootstrap_servers": kafka.bootstrap_servers, **kafka.client_options}
+    if isinstance(version := connection.get("api_version"), tuple):
+        connection["api_version"] = ".".join(map(str, version))  # as a file spells it
     config = {"kafka": connection, "listen": ANY_PORT, **settings, "models": models}
     return write_yaml(folder / "config.yaml", config)
 
