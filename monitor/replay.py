@@ -49,9 +49,9 @@ class _Replay:
             pieces.clear()
         last_ms = max(int(rows.times_ms(events).max(initial=NO_TIME)) for events in streams)
         clock_ms = at_ms if at_ms is not None else wall_clock_ms() if last_ms < 0 else last_ms
-        for stream in (OUTCOMES, PREDICTIONS):
-            streams[stream] = self._fill_times(streams, stream, clock_ms, paths[stream])
-        events = np.concatenate(streams)
+        events = np.concatenate(
+            [self._fill_times(streams, n, clock_ms, path) for n, path in enumerate(paths)]
+        )
         streams.clear()
         order = np.argsort(events[:, rows.ORDER], kind="stable")
 
@@ -84,6 +84,7 @@ class _Replay:
         time_ms[untimed] = first_ms[numbers[: untimed.sum()]]
         unknown = time_ms == NEVER_MS
         time_ms[unknown] = clock_ms
+        events = events.copy()  # the other stream must still see which had no time
         rows.set_times(events, time_ms, time_ms)
         if untimed.all() or not unknown.any():
             return events

@@ -77,10 +77,23 @@ def texts(entry: Entry) -> tuple[str, ...]:
     return tuple(item.text() for item in listed(entry))
 
 
+def field_name(entry: Entry) -> str:
+    return check_field_name(entry, entry.text())
+
+
+def check_field_name(entry: Entry, name: str) -> str:
+    if re.search(r'["\\\x00-\x1f]', name):  # the JSON decoder cannot look such a key up
+        raise entry.error(
+            f"the field name {name!r} holds a quote, a backslash or a control character, "
+            "which is not supported. Use another field"
+        )
+    return name
+
+
 def field_names(entry: Entry) -> tuple[str, ...]:
     names: list[str] = []
     for item in listed(entry):
-        name = item.text()
+        name = field_name(item)
         if name in names:
             raise item.error(f"{name!r} is listed twice. Keep only one")
         names.append(name)

@@ -4,7 +4,14 @@ import re
 from dataclasses import replace
 
 from monitor.config.entry import Entry, Keys
-from monitor.config.readers import field_names, positive_duration, texts, unless_unset
+from monitor.config.readers import (
+    check_field_name,
+    field_name,
+    field_names,
+    positive_duration,
+    texts,
+    unless_unset,
+)
 from monitor.config.settings import Stream
 
 _TOPIC = re.compile(r"(?!\.\.?$)[A-Za-z0-9._-]{1,249}")
@@ -23,6 +30,7 @@ def _topic(entry: Entry) -> str:
 def _where(entry: Entry) -> dict[str, tuple[str, ...]]:
     where = {field: texts(values) for field, values in entry.entries().items()}
     for field, values in where.items():
+        check_field_name(entry, field)
         if not values:
             raise entry.error_at(field, "an empty list matches no record. Give a value")
     return where
@@ -37,14 +45,14 @@ def _id_fields(entry: Entry) -> tuple[str, ...]:
 
 PREDICTION_FIELD_KEYS: Keys = {
     "id": ("id", _id_fields),
-    "prediction": ("label", Entry.text),
-    "score": ("score", Entry.text),
-    "time": ("time", Entry.text),
+    "prediction": ("label", field_name),
+    "score": ("score", field_name),
+    "time": ("time", field_name),
 }
 OUTCOME_FIELD_KEYS: Keys = {
     "id": ("id", _id_fields),
-    "outcome": ("label", Entry.text),
-    "time": ("time", Entry.text),
+    "outcome": ("label", field_name),
+    "time": ("time", field_name),
 }
 STREAM_KEYS: Keys = {
     "topic": ("topic", _topic),

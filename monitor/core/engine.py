@@ -204,7 +204,7 @@ class Engine:
                 spans += [(first - wait_ms, last + wait_ms) for first, last in observation.unread]
                 # Once an outcome feed is back, new predictions will hear from it.
                 after_ms = wait_ms if stream == PREDICTIONS else 0
-                outages = observation.outages(self._began_ms)
+                outages = observation.outages(self._began_ms, self.clock_ms)
                 spans += [(first - wait_ms, last + after_ms) for first, last in outages]
         return spans
 

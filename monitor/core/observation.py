@@ -48,7 +48,7 @@ class Observation:
             runs = zip(firsts.tolist(), lasts.tolist(), strict=True)
             self._heard = merged([*self._heard, *runs], self._expect_every_ms)
 
-    def outages(self, since_ms: int) -> list[Span]:
+    def outages(self, since_ms: int, clock_ms: int) -> list[Span]:
         """From when each silence became too long to when it ended. One may begin at `since_ms`."""
         if self._expect_every_ms is None:
             return []
@@ -57,7 +57,7 @@ class Observation:
         return [
             (start + self._expect_every_ms + 1, end - 1)
             for start, end in zip(began, ended, strict=True)
-            if end - start > self._expect_every_ms
+            if min(end, clock_ms) - start > self._expect_every_ms
         ]
 
     def forget(self, through_ms: int) -> None:

@@ -1,0 +1,65 @@
+"""Batches that a sound broker never sends."""
+
+import struct
+import zlib
+
+import pytest
+import zstandard
+from kafka.record.legacy_records import LegacyRecordBatchBuilder
+
+from monitor.sources.batches import unpack
+from monitor.sources.codecs import MAX_BATCH_BYTES
+from tests.sources.building import batch, with_right_checksum
+
+VALUES = [b"a" * 100, b"b" * 100, b"c" * 100]
+
+
+def flipped(built, at):
+    built[at] ^= 0x40
+    return built
+
+
+def counting(built, count):
+    built[57:61] = struct.pack(">i", count)
+    return with_right_checksum(built)
+
+
+def bomb(codec, compress):
+    return with_right_checksum(batch(3, VALUES, codec)[:61] + compress(bytes(MAX_BATCH_BYTES + 1)))
+
+
+DAMAGED = {
+    "checksum": lambda: flipped(batch(3, VALUES), 100),
+    "record length": lambda: with_right_checksum(flipped(batch(3, VALUES), 62)),
+    "too many records": lambda: counting(batch(3, VALUES), 2**31 - 1),
+    "too few records": lambda: counting(batch(3, VALUES), 2),
+    "negative count": lambda: counting(batch(3, VALUES), -1),
+    "cut lz4": lambda: with_right_checksum(batch(3, VALUES, 3)[:-9]),
+    "cut gzip": lambda: with_right_checksum(batch(3, VALUES, 1)[:-20]),
+    "gzip bomb": lambda: bomb(1, lambda data: zlib.compress(data, 1, 31)),
+    "zstd bomb": lambda: bomb(4, zstandard.compress),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGED)
+def test_reading_stops_before_damage_and_can_go_on_after_it(kind):
+    rest = bytes(DAMAGED[kind]() + batch(6, VALUES))
+    unpacked = unpack(bytes(batch(0, VALUES)) + rest, 0, [])
+    assert (unpacked.records.offsets.tolist(), unpacked.end.offset) == ([0, 1, 2], 3)
+    unpacked = unpack(rest, 3, [])
+    assert (len(unpacked.records), unpacked.end, unpacked.after_damage.offset) == (0, None, 6)
+
+
+def test_the_format_before_kafka_0_11_is_unreadable():
+    builder = LegacyRecordBatchBuilder(1, 0, 1 << 20)
+    builder.append(5, 1000, None, b"x" * 100)
+    assert unpack(bytes(builder.build()), 5, []).after_damage.offset == 6
+
+
+def test_a_fetch_cut_anywhere_gives_its_whole_batches():
+    first = batch(0, VALUES, 3)
+    fetched = bytes(first + batch(3, VALUES))
+    for length in range(len(fetched)):
+        unpacked = unpack(fetched[:length], 1, [])
+        assert unpacked.records.offsets.tolist() == ([1, 2] if length >= len(first) else [])
+        assert unpacked.after_damage is None
