@@ -36,7 +36,7 @@ BAD_KEYS = [
     (model("recall: 0.9"), 7, "models.m.recall", "belongs under models.NAME.targets"),
     (model("listen: :80"), 7, "models.m.listen", "belongs at the top level"),
     (model("wait: 1h", "wait: 2h"), 8, "models.m.wait", "already on line 7"),
-    (model("""segments: ['a"b']"""), 7, "models.m.segments[0]", "holds a quote"),
+    (model("""segments: ['a"b']"""), 7, "models.m.segments", "holds a quote"),
     (model("k: [10]"), 7, "models.m.k", "for retrieval"),
     (model("targets: {f1: 0.5}"), 7, "models.m.targets.f1", "precision, recall"),
     (model("<<: {wiat: 1h}"), 7, "models.m.wiat", "Did you mean `wait`?"),
