@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from monitor.core import index
+from monitor.core.numbering import lower_to
 from monitor.core.rows import KEY, LONG_AGO_MS, NEVER_MS, OPENED, Ints, Rows, select
 
 BLOCK = 1024  # rows that share one record of their earliest opening time
@@ -78,7 +79,7 @@ class Generation:
         self._release_closed_rows()
 
     def _note_openings(self, places: Ints, rows: Rows) -> None:
-        np.minimum.at(self._earliest_ms, places // BLOCK, rows[:, OPENED])
+        lower_to(self._earliest_ms, places // BLOCK, rows[:, OPENED].copy())
         self.earliest_ms = int(rows[:, OPENED].min(initial=self.earliest_ms))
 
     def _release_closed_rows(self) -> None:

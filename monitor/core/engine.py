@@ -71,7 +71,7 @@ class Engine:
         self.segments = SegmentSlots(rules.segments, rules.max_segment_values)
         self._cases = cases or Cases(rows.width(len(rules.segments)))
         self._windows = {
-            (view, name): Window(length_ms, len(binary.COUNTERS))
+            (view, name): Window(length_ms, len(binary.COUNTERS), len(rules.segments))
             for view in rules.views
             for name, length_ms in rules.windows_ms.items()
         }
@@ -190,9 +190,8 @@ class Engine:
             rows.labels(cases, OUTCOMES),
             self.rules.negative_if_absent if view == SETTLED else (False, False),
         )
-        slots = np.ascontiguousarray(rows.segment_slots(cases, len(self.rules.segments)))
         for name in self.rules.windows_ms:
-            self._windows[view, name].add(time_ms, counters, slots, amount)
+            self._windows[view, name].add(cases, time_ms, counters, amount)
 
     def _unobserved(self) -> list[Span]:
         """The opening times of cases for which silence cannot be taken as a negative."""

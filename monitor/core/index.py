@@ -6,8 +6,9 @@ A tag is part of the key, so a match is only a candidate: about 1 absent key in 
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from monitor.core.compiled import compiled, prefetch
+from monitor.core.compiled import compiled, matching, prefetch
 from monitor.core.rows import KEY, Cells, Ints, Rows
 
 BUCKET = 32
@@ -40,9 +41,7 @@ def insert(tags: Cells, places: Places, rows: Rows, first_place: int) -> None:
         bucket = _home(rows[row, KEY], buckets)
         while tags[bucket, BUCKET - 1]:
             bucket = (bucket + 1) % buckets
-        used = 0
-        for entry in range(tags.shape[1]):
-            used += tags[bucket, entry] != 0
+        used = trailing_zeros(matching(tags, bucket, np.uint16(0)))
         tags[bucket, used] = _tag(rows[row, KEY])
         places[bucket * BUCKET + used] = first_place + row
 
@@ -56,17 +55,13 @@ def _scan(tags: Cells, keys: Ints, found: Ints) -> int:
             prefetch(tags, _home(keys[number + _LOOK_AHEAD], buckets))
         bucket, tag = _home(keys[number], buckets), _tag(keys[number])
         while True:
-            # Without a branch inside, this loop becomes a few vector instructions.
-            matched = False
-            for entry in range(tags.shape[1]):
-                matched |= tags[bucket, entry] == tag
-            if matched:
-                for entry in range(BUCKET):
-                    if tags[bucket, entry] == tag:
-                        if count < found.shape[1]:
-                            found[0, count] = number
-                            found[1, count] = bucket * BUCKET + entry
-                        count += 1
+            matches = matching(tags, bucket, tag)
+            while matches:
+                if count < found.shape[1]:
+                    found[0, count] = number
+                    found[1, count] = bucket * BUCKET + trailing_zeros(matches)
+                count += 1
+                matches &= matches - 1
             if not tags[bucket, BUCKET - 1]:
                 break
             bucket = bucket + 1 if bucket + 1 < buckets else 0

@@ -13,6 +13,7 @@ from monitor.core.compiled import compiled
 from monitor.core.rows import (
     ABSENT,
     FIRST_CELL,
+    FIRST_SEGMENT_CELL,
     OPENED,
     ORDER,
     OUTCOMES,
@@ -108,6 +109,6 @@ def join(
         cases[case, ORDER] = max(cases[case, ORDER], order)
         case_cells[case, FIRST_CELL + stream] = label
         if stream == PREDICTIONS:
-            for cell in range(FIRST_CELL + 2, case_cells.shape[1]):
+            for cell in range(FIRST_SEGMENT_CELL, case_cells.shape[1]):
                 case_cells[case, cell] = event_cells[event, cell]
     return count, verdicts

@@ -1,4 +1,4 @@
-"""Small numbers for the distinct keys of one batch."""
+"""Grouping within one batch: numbers for its distinct keys, and extremes by group."""
 
 import numpy as np
 
@@ -28,3 +28,10 @@ def number_keys(keys: Ints) -> tuple[Ints, Ints]:
             count += 1
         numbers[position] = table[slot]
     return firsts[:count], numbers
+
+
+@compiled
+def lower_to(lowest: Ints, groups: Ints, values: Ints) -> None:
+    """`np.minimum.at`, which is ten times slower."""
+    for position in range(len(groups)):
+        lowest[groups[position]] = min(lowest[groups[position]], values[position])

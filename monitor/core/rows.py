@@ -21,6 +21,7 @@ Mask = NDArray[np.bool_]
 KEY, ORDER, DUE = 0, 1, 2
 OPENED = DUE
 FIRST_CELL = 12
+FIRST_SEGMENT_CELL = FIRST_CELL + 2
 
 PREDICTIONS, OUTCOMES = 0, 1
 STREAM_NAMES = ("predictions", "outcomes")
@@ -34,7 +35,7 @@ NO_LIMIT_MS = 1 << 56
 
 def width(segments: int) -> int:
     """Words in a row."""
-    return (FIRST_CELL + 2 + segments + 3) // 4
+    return (FIRST_SEGMENT_CELL + segments + 3) // 4
 
 
 def labels(rows: Rows, stream: int) -> Cells:
@@ -42,7 +43,7 @@ def labels(rows: Rows, stream: int) -> Cells:
 
 
 def segment_slots(rows: Rows, segments: int) -> Cells:
-    return rows.view(np.uint16)[:, FIRST_CELL + 2 : FIRST_CELL + 2 + segments]
+    return rows.view(np.uint16)[:, FIRST_SEGMENT_CELL : FIRST_SEGMENT_CELL + segments]
 
 
 def times_ms(rows: Rows) -> Ints:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from monitor.core.numbering import lower_to
 from monitor.core.rows import LONG_AGO_MS, NEVER_MS, Cells, Ints
 
 NO_VALUE = "(none)"
@@ -38,9 +39,10 @@ class SegmentSlots:
             if value not in known:
                 known[value] = self._take_slot()
             slot_of_code[code] = known[value]
-        slots = slot_of_code.take(codes)
-        np.maximum.at(self._last_used_ms, slots, time_ms)
-        return slots
+        negated_ms = np.full(len(values), NEVER_MS)
+        lower_to(negated_ms, codes, -time_ms)
+        np.maximum.at(self._last_used_ms, slot_of_code, -negated_ms)
+        return slot_of_code.take(codes)
 
     def release(self, through_ms: int) -> None:
         """Free the values last seen at or before `through_ms`. No case or bucket may hold them."""

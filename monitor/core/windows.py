@@ -3,7 +3,7 @@
 import numpy as np
 
 from monitor.core.compiled import compiled
-from monitor.core.rows import LONG_AGO_MS, Cells, Ints
+from monitor.core.rows import FIRST_SEGMENT_CELL, LONG_AGO_MS, Cells, Ints, Rows
 
 _PARTS = 60
 _BUCKETS = _PARTS + 1  # the clock's own bucket is only partly over
@@ -18,7 +18,8 @@ def _add(
     bucket_ms: int,
     time_ms: Ints,
     counters: Ints,
-    slots: Cells,
+    cells: Cells,
+    segments: int,
     amount: int,
 ) -> None:
     for case in range(len(time_ms)):
@@ -27,12 +28,13 @@ def _add(
             continue
         bucket = time_ms[case] // bucket_ms % _BUCKETS
         counts[bucket, WHOLE_MODEL, counter] += amount
-        for segment in range(slots.shape[1]):
-            counts[bucket, slots[case, segment], counter] += amount
+        for cell in range(FIRST_SEGMENT_CELL, FIRST_SEGMENT_CELL + segments):
+            counts[bucket, cells[case, cell], counter] += amount
 
 
 class Window:
-    def __init__(self, length_ms: int, counters: int) -> None:
+    def __init__(self, length_ms: int, counters: int, segments: int) -> None:
+        self._segments = segments
         self.length_ms = length_ms
         self._bucket_ms = -(-length_ms // _PARTS)
         self._newest = LONG_AGO_MS // self._bucket_ms
@@ -54,10 +56,13 @@ class Window:
             self._counts[bucket % _BUCKETS] = 0
         self._newest = newest
 
-    def add(self, time_ms: Ints, counters: Ints, slots: Cells, amount: int) -> None:
+    def add(self, cases: Rows, time_ms: Ints, counters: Ints, amount: int) -> None:
         """Count cases, or with -1 take them back. No time may be ahead of the clock."""
         oldest = self._newest - _PARTS
-        _add(self._counts, oldest, self._bucket_ms, time_ms, counters, slots, amount)
+        cells = cases.view(np.uint16)
+        _add(
+            self._counts, oldest, self._bucket_ms, time_ms, counters, cells, self._segments, amount
+        )
 
     def totals(self) -> Ints:
         """By slot and counter."""

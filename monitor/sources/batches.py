@@ -6,8 +6,8 @@ Every length comes from outside and is checked against its buffer before it is u
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import crc32c
 import numpy as np
+from crc32c import crc32c
 
 from monitor.core.compiled import compiled
 from monitor.core.rows import Ints, Mask
@@ -145,10 +145,10 @@ def unpack(fetched: bytes, offset: int, aborted: Iterable[tuple[int, int]]) -> U
     view = memoryview(fetched).toreadonly()
     data = np.frombuffer(view, np.uint8)
     listed = _list_batches(data)
-    checksums = [
-        crc32c.crc32c(view[start + _CHECKED_FROM : stop])
-        for start, stop in zip(listed[:, _START].tolist(), listed[:, _STOP].tolist(), strict=True)
-    ]
+    spans = zip(
+        (listed[:, _START] + _CHECKED_FROM).tolist(), listed[:, _STOP].tolist(), strict=True
+    )
+    checksums = [crc32c(fetched[start:stop]) for start, stop in spans]
     batches = listed[: np.argmin(np.append(listed[:, _CRC] == checksums, False))]
     wanted = np.flatnonzero(_committed(batches, aborted))
     data, starts, stops = _bodies(view, batches[wanted])

@@ -6,6 +6,7 @@ no topic is ever created.
 """
 
 import logging
+import socket
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import Future
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from kafka import KafkaConsumer, TopicPartition, errors
 from kafka.net.compat import KafkaNetClient
+from kafka.net.transport import KafkaTCPTransport
 from kafka.protocol.consumer import IsolationLevel, ListOffsetsRequest, OffsetSpec
 from kafka.structs import OffsetAndMetadata
 
@@ -22,6 +24,7 @@ from monitor.sources.batches import Position, Unpacked, unpack
 
 _Answer = TypeVar("_Answer")
 
+_RECEIVE_BYTES = 1 << 20
 _DEFAULTS = {
     "client_id": "model-monitor",
     "fetch_max_wait_ms": 50,  # a resumed partition waits behind the idle ones' long poll
@@ -85,6 +88,31 @@ class _LastFailure(logging.Handler):
                 self.cause = str(argument)
 
 
+_failure = _LastFailure()
+_library_log = logging.getLogger("kafka.net.manager")
+_library_log.setLevel(logging.ERROR)
+_library_log.propagate = False
+_library_log.addHandler(_failure)
+
+
+def _receive(connection: socket.socket) -> tuple[bytes, Exception | None]:
+    try:
+        data = connection.recv(_RECEIVE_BYTES)
+    except (BlockingIOError, InterruptedError):
+        return b"", None
+    except OSError as error:
+        return b"", errors.KafkaConnectionError(error)
+    return data, None if data else errors.KafkaConnectionError("socket disconnected")
+
+
+async def _read_in_large_pieces(build: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    """The library reads 4 KiB at a time, and waits for the interpreter's lock after each."""
+    transport = await build(*arguments, **options)
+    if type(transport) is KafkaTCPTransport:  # TLS hands over one small record at a time anyway
+        transport._sock_recv = partial(_receive, transport._sock)
+    return transport
+
+
 def _connect(options: Mapping[str, Any]) -> Any:
     clients = []
 
@@ -92,21 +120,18 @@ def _connect(options: Mapping[str, Any]) -> Any:
         clients.append(KafkaNetClient(**config))
         # The consumer's own argument for this never reaches its metadata requests.
         clients[0].cluster.config["allow_auto_create_topics"] = False
+        manager = clients[0]._manager
+        manager._build_transport = partial(_read_in_large_pieces, manager._build_transport)
         return clients[0]
 
-    log, failure = logging.getLogger("kafka.net.manager"), _LastFailure()
-    log.setLevel(logging.ERROR)
-    log.propagate = False
-    log.addHandler(failure)
+    _failure.cause = ""
     try:
         consumer = KafkaConsumer(**{**_DEFAULTS, **options, **_FIXED}, kafka_client=make_client)
         consumer.bootstrap(consumer.config["bootstrap_timeout_ms"])
     except (errors.KafkaError, OSError) as error:
         for client in clients:
             client.close()  # or its thread lives on
-        raise KafkaTrouble(failure.cause or str(error)) from None
-    finally:
-        log.removeHandler(failure)
+        raise KafkaTrouble(_failure.cause or str(error)) from None
     return consumer
 
 

@@ -121,7 +121,9 @@ class Follower:
         self.caught_up = now_ms - current_ms <= CAUGHT_UP_WITHIN_MS
         if self.caught_up and not self._has_figures and all(c.has_reached_an_end for c in cursors):
             self._has_figures = True
-            _log.info("Model %s has caught up", self.tracker.model.name)
+        if before[0] != self.caught_up:
+            news = "has caught up" if self.caught_up else "has fallen behind"
+            _log.info("Model %s %s", self.tracker.model.name, news)
         if self._has_figures and self.tracker.newest_event_ms > self._checked_event_ms:
             self._check_event_age()
         return moved or before != (self.caught_up, self._has_figures)
