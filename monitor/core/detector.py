@@ -1,0 +1,186 @@
+"""One view's change detector: it gathers tallies, and has each tick judged once it is complete.
+
+What it finds depends on the tallies alone, not on how they were batched or how the clock moved.
+For that, a tick is judged for good only when its stragglers have had time to arrive. Waiting for
+them would delay every alarm, so findings come from a copy that is run on to the clock.
+"""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from monitor.core import drops, history, tallies, variation
+from monitor.core.history import DAY, DAYS, FIGURES, FIRST_DAY_ROW, HOUR
+from monitor.core.rows import Ints, Rows
+from monitor.core.tallies import KNOWN, SLOT
+from monitor.core.windows import WHOLE_MODEL
+
+_MERGE_AFTER_PIECES = 64
+_RETIRED_AFTER_GAPS = 10
+_LONGEST_LAG_TICKS = 5  # bounds the work that is done again for each copy
+
+
+@dataclass(frozen=True, slots=True)
+class Sensitivity:
+    min_drop: float = 0.02
+    accept_before_ms: int = 0  # drops that began earlier are the new normal
+    tick_ms: int = 60_000
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    before: float
+    since: float
+    start_ms: int
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """For one figure, by slot. Never changed."""
+
+    evidence: history.Floats  # 1 is the alarm level
+    drops: dict[int, Drop]
+
+
+class Detector:
+    def __init__(
+        self, sensitivity: Sensitivity, figures: Sequence[str], segments: int, grace_ms: int
+    ) -> None:
+        self._lag_ms = min(grace_ms, _LONGEST_LAG_TICKS * sensitivity.tick_ms)
+        self._sensitivity = sensitivity
+        self._figures = np.array([FIGURES.index(name) for name in figures], np.int64)
+        self._segments = segments
+        self._clock = 0  # the ticks before this one are over
+        self._complete = 0  # and those before this one are judged for good
+        self._now = 0  # the last of them that had a tally
+        self._waiting: list[Ints] = []
+        self._counts = np.zeros((history.ROWS, 1, history.COUNTERS), np.int64)
+        self._notes = np.zeros((DAYS, 1, len(FIGURES), history.NOTES))
+        self._changed = np.zeros(history.ROWS, np.bool_)  # a day's row stands for its notes too
+        self._series = np.zeros((1, len(FIGURES)), drops.SERIES)
+        self._among_values = np.zeros((segments, len(FIGURES)))
+        self._steps = np.empty((2, history.ROWS), history.STEP)
+        self._findings: dict[str, Findings] | None = None
+
+    @property
+    def reach_ms(self) -> int:
+        """Nothing that is this old has any effect."""
+        return (DAYS + 1) * DAY * self._sensitivity.tick_ms
+
+    def make_room(self, slots: int) -> None:
+        missing = slots - len(self._series)
+        if missing > 0:
+            self._counts = np.pad(self._counts, ((0, 0), (0, missing), (0, 0)))
+            self._notes = np.pad(self._notes, ((0, 0), (0, missing), (0, 0), (0, 0)))
+            self._series = np.concatenate(
+                (self._series, np.zeros((missing, len(FIGURES)), drops.SERIES))
+            )
+            self._findings = None
+
+    def forget(self, slots: list[int]) -> None:
+        """These slots are free for other values."""
+        self._changed |= self._counts[:, slots].any(axis=(1, 2))
+        self._changed[FIRST_DAY_ROW:] |= self._notes[:, slots].any(axis=(1, 2, 3))
+        self._counts[:, slots] = self._notes[:, slots] = self._series[slots] = 0
+        self._waiting = [piece[~np.isin(piece[:, SLOT], slots)] for piece in self._waiting]
+        self._findings = None
+
+    def add(self, cases: Rows, time_ms: Ints, known_ms: Ints, counters: Ints, amount: int) -> None:
+        """Count cases, or with -1 take them back, with effect from `known_ms`."""
+        shape = (self._sensitivity.tick_ms, self._segments, len(self._series))
+        self.add_tallies(
+            tallies.tally(known_ms, time_ms, counters, cases.view(np.uint16), amount, *shape)
+        )
+
+    def add_tallies(self, piece: Ints) -> None:
+        if len(piece):
+            np.maximum(piece[:, KNOWN], self._complete, out=piece[:, KNOWN])
+            self._waiting.append(piece)
+            if piece[:, KNOWN].min() < self._clock:
+                self._findings = None
+        if len(self._waiting) > _MERGE_AFTER_PIECES:
+            self._waiting = [tallies.merged(self._waiting)]
+
+    def advance(self, clock_ms: int) -> None:
+        tick_ms = self._sensitivity.tick_ms
+        if clock_ms // tick_ms > self._clock:
+            self._clock, self._findings = clock_ms // tick_ms, None
+        self._judge_before((clock_ms - self._lag_ms) // tick_ms)
+
+    def findings(self) -> dict[str, Findings]:
+        """By figure."""
+        if self._findings is None:
+            ahead = copy.deepcopy(self) if self._complete < self._clock else self
+            ahead._judge_before(self._clock)
+            self._findings = {FIGURES[figure]: ahead._find(figure) for figure in self._figures}
+        return self._findings
+
+    def _judge_before(self, complete: int) -> None:
+        if complete <= self._complete:
+            return
+        self._complete = complete
+        waiting = tallies.merged(self._waiting)
+        due, later = np.split(waiting, [np.searchsorted(waiting[:, KNOWN], complete)])
+        self._waiting = [later.copy()]
+        if len(due):
+            for day in np.split(due, np.flatnonzero(np.diff(due[:, KNOWN] // DAY)) + 1):
+                self._run_day(day)
+
+    def _run_day(self, due: Ints) -> None:
+        today = int(due[0, KNOWN]) // DAY
+        if today > self._now // DAY:
+            self._begin_day(today)
+        drops.run_day(
+            due,
+            self._now,
+            self._counts,
+            self._notes,
+            self._changed,
+            self._series,
+            self._among_values,
+            self._figures,
+            self._sensitivity.min_drop,
+            -(-self._sensitivity.accept_before_ms // self._sensitivity.tick_ms),
+            self._steps,
+        )
+        self._now = int(due[-1, KNOWN])
+        self._changed[FIRST_DAY_ROW + today % DAYS] = True
+
+    def _begin_day(self, today: int) -> None:
+        """Learn the usual variation from the days that are over."""
+        counts, series, last_day = self._counts, self._series, self._now // DAY
+        variation.note_minutes(counts, self._notes, self._now)
+        usual = variation.usual(counts, self._notes, last_day)
+        series["by_minute"], series["by_hour"], series["by_day"] = usual
+        for segment, figure in np.ndindex(self._among_values.shape):
+            of_figure = series[:, figure]
+            slots = np.flatnonzero((of_figure["segment"] == segment) & (of_figure["judged"] > 0))
+            self._among_values[segment, figure] = variation.among_values(counts, slots, figure)
+        # Just as if their slots had been freed, which depends on how far ahead the reading is.
+        series[series["judged"] <= (today - DAYS + 1) * DAY] = 0
+        for day in range(max(last_day, today - DAYS) + 1, today + 1):
+            self._notes[day % DAYS] = 0
+        for day in range(last_day - history.HOURS // 24 + 1, last_day + 1):
+            self._changed[FIRST_DAY_ROW + day % DAYS] = True
+
+    def _find(self, figure: int) -> Findings:
+        series = self._series[:, figure]
+        raised, judged = series["raised"], series["judged"]
+        # A value that is gone while the model goes on, like a canary rolled back, is no news.
+        usual_gap = np.where(raised, judged - series["start"], 0) / np.maximum(series["trials"], 1)
+        retired = judged[WHOLE_MODEL] - judged > np.maximum(HOUR, _RETIRED_AFTER_GAPS * usual_gap)
+        expired = self._complete - np.where(raised, raised, judged) > drops.ACCEPTED_AFTER
+        current = ~retired & ~expired
+        return Findings(
+            np.where(current, series["evidence"], 0.0),
+            {
+                slot: Drop(
+                    float(series[slot]["before"]),
+                    float(np.clip(series[slot]["hits"] / series[slot]["trials"], 0, 1)),
+                    int(series[slot]["start"]) * self._sensitivity.tick_ms,
+                )
+                for slot in np.flatnonzero(current & (raised > 0)).tolist()
+            },
+        )
