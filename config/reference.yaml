@@ -6,6 +6,7 @@ kafka:
   bootstrap_servers: localhost:9092  # a list, or text with commas
   api_version: null                  # such as 2.3; by default the broker is asked
   client_id: null
+  group_id: model-monitor            # offsets are committed to it for lag tools; never joined or read
   client_rack: null
   client_dns_lookup: null            # use_all_dns_ips, resolve_canonical_bootstrap_servers_only
   proxy_url: null                    # socks5://host:port
@@ -43,6 +44,9 @@ kafka:
 
 listen: 127.0.0.1:10180  # ":10180" listens on all interfaces
 start: needed            # read back the longest window + 2 x wait + grace; or: earliest
+state_dir: state         # checkpoints and open cases; relative to this file
+memory: 2GB              # for the open cases of all models; the rest live on disk
+checkpoint_every: 5s
 
 models:
   fraud:                        # the `model` label of its metrics

@@ -50,6 +50,11 @@ class Entry:
         return self.entries().get(key, absent).error(message)
 
     @property
+    def folder(self) -> Path:
+        """What relative paths start from."""
+        return self.file.absolute().parent
+
+    @property
     def is_null(self) -> bool:
         return self.node.tag == _YAML_TAG + "null"
 

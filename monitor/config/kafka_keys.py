@@ -4,11 +4,10 @@ A table, because importing kafka would slow `check` down. A test holds it to the
 No message here shows a value: any of them may be a secret in the wrong place.
 """
 
-import os
 import re
 
 from monitor.config.entry import Entry, Reader
-from monitor.config.readers import boolean, integer, one_of
+from monitor.config.readers import boolean, existing_file, integer, one_of
 from monitor.config.values import parse_address
 
 _INT32_MAX = 2**31 - 1
@@ -49,14 +48,6 @@ def _api_version(entry: Entry) -> tuple[int, ...]:
     return version
 
 
-def _file(entry: Entry) -> str:
-    folder = entry.file.absolute().parent
-    path = os.path.join(folder, os.path.expanduser(entry.text()))
-    if not os.path.isfile(path):
-        raise entry.error(f"there is no such file. Give a path, absolute or relative to {folder}")
-    return path
-
-
 def _sasl_mechanism(entry: Entry) -> str:
     mechanisms = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "GSSAPI", "AWS_MSK_IAM")
     if entry.text().upper() == "OAUTHBEARER":
@@ -71,6 +62,7 @@ KAFKA_READERS: dict[str, Reader] = {
     "bootstrap_servers": _servers,
     "api_version": _api_version,
     "client_id": Entry.text,
+    "group_id": Entry.text,
     "client_rack": Entry.text,
     "client_dns_lookup": one_of("use_all_dns_ips", "resolve_canonical_bootstrap_servers_only"),
     "proxy_url": Entry.text,
@@ -81,9 +73,9 @@ KAFKA_READERS: dict[str, Reader] = {
     "sasl_kerberos_name": Entry.text,
     "sasl_kerberos_service_name": Entry.text,
     "sasl_kerberos_domain_name": Entry.text,
-    "ssl_cafile": _file,
-    "ssl_certfile": _file,
-    "ssl_keyfile": _file,
+    "ssl_cafile": existing_file,
+    "ssl_certfile": existing_file,
+    "ssl_keyfile": existing_file,
     "ssl_password": Entry.text,
     "ssl_check_hostname": boolean,
     "bootstrap_timeout_ms": _positive,
@@ -111,8 +103,7 @@ _KEYS_BY_REASON = {
     "the daemon chooses where to read from, as the top-level `start` tells it": (
         "auto_offset_reset",
     ),
-    "the daemon reads every partition itself, joins no consumer group and commits no offsets": (
-        "group_id",
+    "the daemon reads every partition itself, joins no group, and commits at each checkpoint": (
         "group_instance_id",
         "enable_auto_commit",
         "auto_commit_interval_ms",

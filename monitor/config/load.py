@@ -3,27 +3,48 @@
 from functools import partial
 from pathlib import Path
 
+from monitor.config import readers
 from monitor.config.connection import read_connection
 from monitor.config.document import read_document
 from monitor.config.entry import Entry, Keys
 from monitor.config.hints import Levels
 from monitor.config.kafka_keys import KAFKA_READERS
 from monitor.config.models import MODEL_KEYS, TARGET_KEYS, read_models
-from monitor.config.readers import one_of, unless_unset
-from monitor.config.settings import Address, Settings
+from monitor.config.readers import one_of, positive_duration, unless_unset
+from monitor.config.settings import STATE_DIR, Address, Settings
 from monitor.config.streams import OUTCOME_FIELD_KEYS, PREDICTION_FIELD_KEYS, STREAM_KEYS
-from monitor.config.values import parse_address
+from monitor.config.values import parse_address, parse_size
+
+MIN_MEMORY_BYTES = 10**6
 
 
 def _listen(entry: Entry) -> Address:
     return entry.parse(parse_address)
 
 
+def _memory(entry: Entry) -> int:
+    size = entry.parse(parse_size)
+    if size < MIN_MEMORY_BYTES:
+        raise entry.error(f"{entry.text()} is too little. Give at least 1MB")
+    return size
+
+
+_DAEMON_KEYS: Keys = {
+    "listen": ("listen", _listen),
+    "start": ("start", one_of("needed", "earliest")),
+    "state_dir": ("state_dir", readers.path),
+    "memory": ("memory_bytes", _memory),
+    "checkpoint_every": ("checkpoint_every_ms", positive_duration),
+}
+
+
 def _top_level_keys(needs_kafka: bool) -> Keys:
     return {
         "kafka": ("kafka", partial(read_connection, needs_kafka=needs_kafka)),
-        "listen": ("listen", _listen if needs_kafka else unless_unset(_listen, Address())),
-        "start": ("start", one_of("needed", "earliest")),
+        **{
+            key: (attribute, reader if needs_kafka else unless_unset(reader, None))
+            for key, (attribute, reader) in _DAEMON_KEYS.items()
+        },
         "models": ("models", partial(read_models, needs_kafka=needs_kafka)),
     }
 
@@ -56,4 +77,7 @@ def load_settings(path: Path, *, needs_kafka: bool = True) -> Settings:
         raise root.error_at(
             "kafka", "no broker is named. Add `kafka: {bootstrap_servers: localhost:9092}`"
         )
-    return Settings(**values)
+    if "group_id" in values.get("kafka", ()):
+        values["group_id"] = values["kafka"].pop("group_id")  # the client would join the group
+    given = {attribute: value for attribute, value in values.items() if value is not None}
+    return Settings(**{"state_dir": root.folder / STATE_DIR} | given)

@@ -3,8 +3,10 @@
 `one_of`, `integer` and `boolean` never show the value, because keys under `kafka` use them.
 """
 
+import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 from yaml import ScalarNode
@@ -59,6 +61,22 @@ def positive_duration(entry: Entry) -> int:
     if ms == 0:
         raise entry.error("the duration is zero. Give a longer one, such as 1h")
     return ms
+
+
+def path(entry: Entry) -> Path:
+    text = entry.text()
+    if "\0" in text:
+        raise entry.error("a path cannot hold a NUL character. Remove it")
+    return entry.folder / os.path.expanduser(text)
+
+
+def existing_file(entry: Entry) -> str:
+    file = path(entry)
+    if not os.path.isfile(file):
+        raise entry.error(
+            f"there is no such file. Give a path, absolute or relative to {entry.folder}"
+        )
+    return str(file)
 
 
 def listed(entry: Entry) -> list[Entry]:

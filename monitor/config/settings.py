@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 MINUTE_MS = 60_000
 HOUR_MS = 60 * MINUTE_MS
+STATE_DIR = "state"  # beside the configuration file
 
 Missing = Literal["ignore", "negative"]
 
@@ -67,3 +69,7 @@ class Settings:
     kafka: Mapping[str, Any] = field(default_factory=dict, repr=False)
     listen: Address = Address()
     start: Literal["needed", "earliest"] = "needed"
+    state_dir: Path = field(default_factory=Path(STATE_DIR).absolute)
+    memory_bytes: int = 2 * 10**9  # for the open cases of all models; the rest live on disk
+    checkpoint_every_ms: int = 5000
+    group_id: str = "model-monitor"  # offsets are committed to it; it is never joined or read

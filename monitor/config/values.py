@@ -13,6 +13,11 @@ _UNITS_MS = {"w": 7 * DAY_MS, "d": DAY_MS, "h": HOUR_MS, "m": MINUTE_MS, "s": 10
 _AMOUNT = r"[0-9]{1,20}(?:\.[0-9]{1,20})?"
 # Each unit at most once and the largest first, so that `30m1h` or `5m5m` is seen as a slip.
 _DURATION = re.compile("".join(f"(?:(?P<{unit}>{_AMOUNT}){unit})?" for unit in _UNITS_MS))
+_UNITS_BYTES = {
+    **{f"{prefix}b": 1000**power for power, prefix in enumerate("kmgt", 1)},
+    **{f"{prefix}ib": 1024**power for power, prefix in enumerate("kmgt", 1)},
+}
+_SIZE = re.compile(f"({_AMOUNT}) ?({'|'.join(_UNITS_BYTES)})")
 _NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _ADDRESS = re.compile(
     r"(?:\[(?P<ipv6>[0-9A-Fa-f.]*:[0-9A-Fa-f:.]*(?:%\w+)?)\]|(?P<name>[\w.-]*)):(?P<port>[0-9]{1,9})"
@@ -48,6 +53,17 @@ def format_duration(ms: int) -> str:
     units = ("d", "h", "m", "s", "ms") if ms > DAY_MS else ("h", "m", "s", "ms")
     unit = next(unit for unit in units if ms % _UNITS_MS[unit] == 0)
     return f"{ms // _UNITS_MS[unit]}{unit}"
+
+
+def parse_size(text: str) -> int:
+    """Bytes in a size such as `2GB` or `1.5 GiB`."""
+    match = _SIZE.fullmatch(text.lower())
+    if not match:
+        raise ValueError(
+            f"{text!r} is not a size. Write it like 500MB or 1.5GiB, "
+            "with the units KB, MB, GB, TB, KiB, MiB, GiB and TiB"
+        )
+    return int(Fraction(match[1]) * _UNITS_BYTES[match[2]])
 
 
 def parse_number(text: str) -> float:

@@ -24,6 +24,9 @@ def same_label(predictions_where, outcomes_where):
 # The file, then the line, the key and a part of the message.
 BAD_KEYS = [
     (top("lisen: :80"), 7, "lisen", "Did you mean `listen`?"),
+    (top("memory: 2G"), 7, "memory", "not a size"),
+    (top("memory: 999KB"), 7, "memory", "at least 1MB"),
+    (top("checkpoint_every: 0"), 7, "checkpoint_every", "is zero"),
     (top("wait: 1h"), 7, "wait", "`wait` belongs under models.NAME"),
     (top("bootstrap.servers: a"), 7, "bootstrap.servers", "belongs under kafka"),
     (top("zzz: null"), 7, "zzz", "the keys here are kafka, listen, start"),
@@ -52,7 +55,7 @@ BAD_KEYS = [
     (streams(outcomes="{fields: {score: s}}"), 6, f"{OUTCOMES}.fields.score", "predictions.fields"),
     (kafka("bootstrap.servers: a"), 7, "kafka.bootstrap.servers", "mean `bootstrap_servers`?"),
     (kafka("ssl.ca.location: a"), 7, "kafka.ssl.ca.location", "mean `ssl_cafile`?"),
-    (kafka("group.id: a"), 7, "kafka.group.id", "joins no consumer group"),
+    (kafka("enable.auto.commit: a"), 7, "kafka.enable.auto.commit", "joins no group"),
     (kafka("isolation_level: read_uncommitted"), 7, "kafka.isolation_level", "committed records"),
     (kafka("auto_offset_reset: latest"), 7, "kafka.auto_offset_reset", "`start`"),
 ]

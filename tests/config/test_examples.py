@@ -27,7 +27,9 @@ def test_the_defaults(name):
     predictions = Stream(Fields("prediction"), "predictions")
     outcomes = Stream(Fields("outcome"), "outcomes")
     assert load_settings(EXAMPLES / name) == Settings(
-        {"fraud": Model("fraud", predictions, outcomes)}, {"bootstrap_servers": ["localhost:9092"]}
+        {"fraud": Model("fraud", predictions, outcomes)},
+        {"bootstrap_servers": ["localhost:9092"]},
+        state_dir=EXAMPLES / "state",
     )
 
 

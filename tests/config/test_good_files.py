@@ -1,8 +1,10 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from monitor.config.load import load_settings
 from monitor.config.settings import HOUR_MS, Address, Fields, Model, Stream
 from monitor.errors import InputError
 from tests.config.files import KAFKA, kafka, model, streams, top
@@ -44,6 +46,23 @@ def test_model_values(load, line, attribute, expected):
 def test_top_level_values(load):
     settings = load(top("listen: :0", "start: earliest"))
     assert (settings.listen, settings.start) == (Address("0.0.0.0", 0), "earliest")
+
+
+def test_the_keys_of_the_state(load, config_path):
+    settings = load(top("state_dir: data/fraud", "memory: 1.5 GiB", "checkpoint_every: 200ms"))
+    assert settings.state_dir == config_path.parent / "data" / "fraud"
+    assert (settings.memory_bytes, settings.checkpoint_every_ms) == (3 << 29, 200)
+
+
+def test_the_state_is_beside_a_configuration_given_by_a_relative_path(config_path, monkeypatch):
+    config_path.write_text(top())
+    monkeypatch.chdir(config_path.parent)
+    assert load_settings(Path(config_path.name)).state_dir == config_path.with_name("state")
+
+
+def test_the_group_is_kept_from_the_client(load):
+    settings = load(kafka("group_id: lag"))
+    assert (settings.group_id, list(settings.kafka)) == ("lag", ["bootstrap_servers"])
 
 
 def test_every_key_of_a_stream(load):

@@ -3,7 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from monitor.config.settings import Address
-from monitor.config.values import MAX_DURATION_MS, format_duration, parse_address, parse_duration
+from monitor.config.values import (
+    MAX_DURATION_MS,
+    format_duration,
+    parse_address,
+    parse_duration,
+    parse_size,
+)
 
 
 @pytest.mark.parametrize(
@@ -66,3 +72,17 @@ def test_addresses(text, address):
 def test_bad_addresses(text):
     with pytest.raises(ValueError, match="port"):
         parse_address(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "size"),
+    [("1KB", 1000), ("1KiB", 1024), ("2gb", 2 * 10**9), ("1.5 MiB", 3 << 19), ("1TiB", 1 << 40)],
+)
+def test_sizes(text, size):
+    assert parse_size(text) == size
+
+
+@pytest.mark.parametrize("text", ["", "100", "2G", "2Gi", "GB", "-1GB", "1GB1MB"])
+def test_bad_sizes(text):
+    with pytest.raises(ValueError, match="not a size"):
+        parse_size(text)
