@@ -80,4 +80,5 @@ def load_settings(path: Path, *, needs_kafka: bool = True) -> Settings:
     if "group_id" in values.get("kafka", ()):
         values["group_id"] = values["kafka"].pop("group_id")  # the client would join the group
     given = {attribute: value for attribute, value in values.items() if value is not None}
-    return Settings(**{"state_dir": root.folder / STATE_DIR} | given)
+    given.setdefault("state_dir", root.folder / STATE_DIR)
+    return Settings(**given)
