@@ -12,9 +12,15 @@ kafka:
   proxy_url: null                    # socks5://host:port
 
   security_protocol: null            # PLAINTEXT (the default), SSL, SASL_PLAINTEXT, SASL_SSL
-  sasl_mechanism: null               # PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, GSSAPI, AWS_MSK_IAM
+  sasl_mechanism: null               # PLAIN, SCRAM-SHA-256, SCRAM-SHA-512, OAUTHBEARER, GSSAPI, AWS_MSK_IAM
   sasl_plain_username: null          # for PLAIN and SCRAM
-  sasl_plain_password: null          # ${KAFKA_PASSWORD} takes it from the environment
+  sasl_plain_password: null          # ${KAFKA_PASSWORD} or ${file:secrets/kafka}
+  sasl_oauth_token_url: null         # for OAUTHBEARER by client credentials; these six are the daemon's
+  sasl_oauth_client_id: null
+  sasl_oauth_client_secret: null
+  sasl_oauth_scope: null
+  sasl_oauth_cafile: null            # for the token server; by default the system's authorities
+  sasl_oauth_extensions: null        # {logicalCluster: lkc-1, identityPoolId: pool-1}
   sasl_kerberos_name: null
   sasl_kerberos_service_name: null
   sasl_kerberos_domain_name: null
@@ -47,6 +53,15 @@ start: needed            # read back the longest window + 2 x wait + grace; or: 
 state_dir: state         # checkpoints and open cases; relative to this file
 memory: 2GB              # for the open cases of all models; the rest live on disk
 checkpoint_every: 5s
+log_format: text         # or: json
+
+# Protects the port that `listen` names. See docs/security.md.
+http:
+  ssl_certfile: null     # PEM files, relative to this file; with them the port speaks only HTTPS
+  ssl_keyfile: null
+  ssl_password: null     # of an encrypted key
+  username: null         # basic authentication, on all but /-/healthy and /-/ready
+  password: null
 
 models:
   fraud:                        # the `model` label of its metrics

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any
 
+from monitor.config.certificates import check_authorities, check_identity
 from monitor.config.entry import Entry
 from monitor.config.kafka_keys import KAFKA_READERS, KAFKA_REFUSALS
 
@@ -47,8 +48,15 @@ def _check_security(entry: Entry, options: dict[str, Any]) -> None:
         if options["sasl_mechanism"].startswith(("PLAIN", "SCRAM")):
             require("sasl_plain_username", needed_by="sasl_mechanism")
             require("sasl_plain_password", needed_by="sasl_mechanism")
+        elif options["sasl_mechanism"] == "OAUTHBEARER":
+            for key in ("token_url", "client_id", "client_secret"):
+                require(f"sasl_oauth_{key}", needed_by="sasl_mechanism")
+            check_authorities(entry, options, "sasl_oauth_cafile")
     if "ssl_keyfile" in options:
         require("ssl_certfile", needed_by="ssl_keyfile")
+    if options.get("security_protocol", "").endswith("SSL"):
+        check_authorities(entry, options, "ssl_cafile")
+        check_identity(entry, options)
 
 
 def _check_timeouts(entry: Entry, options: dict[str, Any]) -> None:

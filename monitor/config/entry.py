@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from monitor.config.environment import expand_variables
+from monitor.config.environment import Unavailable, expand_references
 from monitor.config.hints import Levels, hint_for_key, usual_spelling
 from monitor.errors import InputError
 
@@ -29,7 +29,7 @@ _INVISIBLE = re.compile("[\u00a0\u00ad\u2000-\u200b\u200e\u200f\u202a-\u202f\u20
 
 
 class UnsetVariableError(InputError):
-    """A value names an environment variable that is not set."""
+    """A value names an environment variable that is not set, or a file that is not there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,10 +72,9 @@ class Entry:
             raise self.error("the value is missing. Give one; for the word null, quote it")
         self._refuse_pasted_characters(self.node)
         try:
-            text = expand_variables(self.node.value)
-        except KeyError as unset:
-            message = f"the environment variable {unset.args[0]} is not set. Export it"
-            raise self.error(message, UnsetVariableError) from None
+            text = expand_references(self.node.value, self.folder)
+        except Unavailable as error:
+            raise self.error(str(error), UnsetVariableError) from None
         except ValueError as error:
             raise self.error(str(error)) from None
         if not text.strip():

@@ -8,6 +8,7 @@ import re
 
 from monitor.config.entry import Entry, Reader
 from monitor.config.readers import boolean, existing_file, integer, one_of
+from monitor.config.urls import proxy_url, token_url
 from monitor.config.values import parse_address
 
 _INT32_MAX = 2**31 - 1
@@ -48,16 +49,28 @@ def _api_version(entry: Entry) -> tuple[int, ...]:
     return version
 
 
-def _sasl_mechanism(entry: Entry) -> str:
-    mechanisms = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "GSSAPI", "AWS_MSK_IAM")
-    if entry.text().upper() == "OAUTHBEARER":
-        raise entry.error(f"this mechanism is not supported. Use one of: {', '.join(mechanisms)}")
-    return one_of(*mechanisms)(entry)
+def _extensions(entry: Entry) -> dict[str, str]:
+    extensions = {name: value.text() for name, value in entry.entries().items()}
+    for name, value in extensions.items():  # as RFC 7628 allows them
+        if name == "auth" or not re.fullmatch("[A-Za-z]+", name):
+            raise entry.error_at(name, "not an extension's name. Use letters only, and not `auth`")
+        if not re.fullmatch("[ -~]+", value):
+            raise entry.error_at(name, "an extension's value is printable ASCII. Change it")
+    return extensions
 
 
 _positive = integer(1, _INT32_MAX)
 _zero_or_more = integer(0, _INT32_MAX)
 
+# Not the library's: `sources/oauth.py` makes its token provider of them.
+OAUTH_READERS: dict[str, Reader] = {
+    "sasl_oauth_token_url": token_url,
+    "sasl_oauth_client_id": Entry.text,
+    "sasl_oauth_client_secret": Entry.text,
+    "sasl_oauth_scope": Entry.text,
+    "sasl_oauth_cafile": existing_file,
+    "sasl_oauth_extensions": _extensions,
+}
 KAFKA_READERS: dict[str, Reader] = {
     "bootstrap_servers": _servers,
     "api_version": _api_version,
@@ -65,11 +78,14 @@ KAFKA_READERS: dict[str, Reader] = {
     "group_id": Entry.text,
     "client_rack": Entry.text,
     "client_dns_lookup": one_of("use_all_dns_ips", "resolve_canonical_bootstrap_servers_only"),
-    "proxy_url": Entry.text,
+    "proxy_url": proxy_url,
     "security_protocol": one_of("PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"),
-    "sasl_mechanism": _sasl_mechanism,
+    "sasl_mechanism": one_of(
+        "PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512", "OAUTHBEARER", "GSSAPI", "AWS_MSK_IAM"
+    ),
     "sasl_plain_username": Entry.text,
     "sasl_plain_password": Entry.text,
+    **OAUTH_READERS,
     "sasl_kerberos_name": Entry.text,
     "sasl_kerberos_service_name": Entry.text,
     "sasl_kerberos_domain_name": Entry.text,
@@ -133,13 +149,13 @@ _KEYS_BY_REASON = {
     ),
     "it takes a Python object, which a file cannot give": (
         "kafka_client",
-        "sasl_oauth_token_provider",
         "selector",
         "socket_options",
         "ssl_context",
     ),
     "kafka-python 3.0.13 accepts it but does not apply it": ("ssl_ciphers",),
     "kafka-python 3.0.13 fails when it loads a revocation list": ("ssl_crlfile",),
+    "the daemon fetches tokens itself, from `sasl_oauth_token_url`": ("sasl_oauth_token_provider",),
     "`proxy_url` has replaced it": ("socks5_proxy",),
 }
 KAFKA_REFUSALS = {

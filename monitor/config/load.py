@@ -8,6 +8,7 @@ from monitor.config.connection import read_connection
 from monitor.config.document import read_document
 from monitor.config.entry import Entry, Keys
 from monitor.config.hints import Levels
+from monitor.config.http import HTTP_KEYS, read_http
 from monitor.config.kafka_keys import KAFKA_READERS
 from monitor.config.models import MODEL_KEYS, TARGET_KEYS, read_models
 from monitor.config.readers import one_of, positive_duration, unless_unset
@@ -35,6 +36,7 @@ _DAEMON_KEYS: Keys = {
     "state_dir": ("state_dir", readers.path),
     "memory": ("memory_bytes", _memory),
     "checkpoint_every": ("checkpoint_every_ms", positive_duration),
+    "log_format": ("log_format", one_of("text", "json")),
 }
 
 
@@ -45,6 +47,7 @@ def _top_level_keys(needs_kafka: bool) -> Keys:
             key: (attribute, reader if needs_kafka else unless_unset(reader, None))
             for key, (attribute, reader) in _DAEMON_KEYS.items()
         },
+        "http": ("http", partial(read_http, is_used=needs_kafka)),
         "models": ("models", partial(read_models, needs_kafka=needs_kafka)),
     }
 
@@ -52,6 +55,7 @@ def _top_level_keys(needs_kafka: bool) -> Keys:
 LEVELS: Levels = {
     "at the top level": _top_level_keys(needs_kafka=True),
     "under kafka": KAFKA_READERS,
+    "under http": HTTP_KEYS,
     "under models.NAME": MODEL_KEYS,
     "under models.NAME.targets": TARGET_KEYS,
     "under models.NAME.predictions": STREAM_KEYS,

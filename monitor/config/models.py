@@ -11,7 +11,7 @@ from monitor.config.streams import (
     are_confusable,
     read_stream,
 )
-from monitor.config.text import fold_label
+from monitor.config.text import MAX_LABEL_LENGTH, fold_label
 
 MAX_SEGMENTS = 16
 MAX_SEGMENT_VALUES = 4000
@@ -36,6 +36,13 @@ def _windows(entry: Entry) -> dict[str, int]:
     if not names_by_length:
         raise entry.error("the list is empty. Give at least one window, as in [1h]")
     return {name: length_ms for length_ms, name in names_by_length.items()}
+
+
+def _labels(entry: Entry) -> tuple[str, ...]:
+    labels = readers.texts(entry)
+    if any(len(label.strip()) > MAX_LABEL_LENGTH for label in labels):
+        raise entry.error(f"a label is too long. Keep it to {MAX_LABEL_LENGTH} characters")
+    return labels
 
 
 def _segments(entry: Entry) -> tuple[str, ...]:
@@ -67,8 +74,8 @@ MODEL_KEYS: Keys = {
     "grace": ("grace_ms", readers.duration),
     "missing_outcome": ("missing_outcome", _missing),
     "missing_prediction": ("missing_prediction", _missing),
-    "positive": ("positive", readers.texts),
-    "negative": ("negative", readers.texts),
+    "positive": ("positive", _labels),
+    "negative": ("negative", _labels),
     "threshold": ("threshold", readers.number),
     "segments": ("segments", _segments),
     "max_segment_values": ("max_segment_values", readers.integer(1, MAX_SEGMENT_VALUES)),

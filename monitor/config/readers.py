@@ -76,6 +76,8 @@ def existing_file(entry: Entry) -> str:
         raise entry.error(
             f"there is no such file. Give a path, absolute or relative to {entry.folder}"
         )
+    if not os.access(file, os.R_OK):
+        raise entry.error("this user may not read the file. Change its owner or mode")
     return str(file)
 
 

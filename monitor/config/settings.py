@@ -10,6 +10,7 @@ HOUR_MS = 60 * MINUTE_MS
 STATE_DIR = "state"  # beside the configuration file
 
 Missing = Literal["ignore", "negative"]
+LogFormat = Literal["text", "json"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,15 @@ class Address:
 
 
 @dataclass(frozen=True, slots=True)
+class HttpSecurity:
+    ssl_certfile: str | None = None
+    ssl_keyfile: str | None = None
+    ssl_password: str | None = field(default=None, repr=False)
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Settings:
     models: Mapping[str, Model]
     # Arguments for kafka-python. They may hold secrets, so they stay out of the repr.
@@ -73,3 +83,5 @@ class Settings:
     memory_bytes: int = 2 * 10**9  # for the open cases of all models; the rest live on disk
     checkpoint_every_ms: int = 5000
     group_id: str = "model-monitor"  # offsets are committed to it; it is never joined or read
+    http: HttpSecurity = HttpSecurity()
+    log_format: LogFormat = "text"

@@ -2,6 +2,8 @@
 
 import re
 
+MAX_LABEL_LENGTH = 200
+
 _WHOLE_DECIMAL = re.compile(r"(-?\d+)\.0+")
 _TRUTH_VALUES = {"true": "1", "false": "0"}
 

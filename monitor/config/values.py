@@ -1,5 +1,6 @@
 """Values that are written as text. Every parser raises ValueError with a message for the user."""
 
+import ipaddress
 import math
 import re
 from fractions import Fraction
@@ -84,3 +85,10 @@ def parse_address(text: str) -> Address:
     if int(match["port"]) > 65535:
         raise ValueError(f"there is no port {match['port']}. Use one from 0 to 65535")
     return Address(match["ipv6"] or match["name"] or "0.0.0.0", int(match["port"]))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

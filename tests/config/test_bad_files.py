@@ -120,7 +120,8 @@ BAD_VALUES = [
     (servers("9092"), 6, "kafka.bootstrap_servers", "host:port"),
     (servers("a:9092 b:9092"), 6, "kafka.bootstrap_servers", "commas"),
     (kafka("api_version: 0.10"), 7, "kafka.api_version", "0.11 or newer"),
-    (kafka("sasl_mechanism: OAUTHBEARER"), 7, "kafka.sasl_mechanism", "not supported"),
+    (kafka("sasl_mechanism: OAUTH"), 7, "kafka.sasl_mechanism", "OAUTHBEARER"),
+    (model(f"positive: {'x' * 201}"), 7, "models.m.positive", "200 characters"),
     (kafka("request_timeout_ms: 30s"), 7, "kafka.request_timeout_ms", "whole number"),
     (kafka("ssl_cafile: absent.pem"), 7, "kafka.ssl_cafile", "no such file"),
 ]

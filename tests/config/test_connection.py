@@ -3,14 +3,15 @@ from kafka import KafkaConsumer
 from kafka.protocol.broker_version_data import BrokerVersionData
 
 from monitor.config.connection import ORDERED_TIMEOUTS_MS
-from monitor.config.kafka_keys import KAFKA_READERS, KAFKA_REFUSALS
+from monitor.config.kafka_keys import KAFKA_READERS, KAFKA_REFUSALS, OAUTH_READERS
 from tests.config.files import kafka, servers
+from tests.support.certificates import Authority
 
 DEFAULTS = KafkaConsumer.DEFAULT_CONFIG
 
 
 def test_every_key_of_the_library_is_either_read_or_refused():
-    assert sorted([*KAFKA_READERS, *KAFKA_REFUSALS]) == sorted(DEFAULTS)
+    assert sorted([*KAFKA_READERS, *KAFKA_REFUSALS]) == sorted([*DEFAULTS, *OAUTH_READERS])
 
 
 def test_the_ordered_timeouts_are_the_defaults_of_the_library():
@@ -18,7 +19,7 @@ def test_the_ordered_timeouts_are_the_defaults_of_the_library():
 
 
 def test_the_defaults_of_the_library_are_read_back_with_their_types(load):
-    defaults = {key: DEFAULTS[key] for key in KAFKA_READERS if DEFAULTS[key]}
+    defaults = {key: DEFAULTS[key] for key in KAFKA_READERS if DEFAULTS.get(key)}
     del defaults["bootstrap_servers"]
     options = load(kafka(*(f"{key}: {value}" for key, value in defaults.items()))).kafka
     assert {key: repr(options[key]) for key in defaults} == {
@@ -70,9 +71,9 @@ def test_credentials_are_text_and_stay_out_of_the_repr(load):
 
 
 def test_certificates_are_found_beside_the_configuration(load, config_path):
-    certificate = config_path.with_name("ca.pem")
-    certificate.touch()
-    options = load(
-        kafka("security_protocol: SSL", "ssl_cafile: ca.pem", f"ssl_certfile: {certificate}")
-    ).kafka
-    assert options["ssl_cafile"] == options["ssl_certfile"] == str(certificate)
+    authority = Authority(config_path.parent)
+    certfile, keyfile = authority.issue("client")
+    files = "ssl_cafile: ca.pem", f"ssl_certfile: {certfile}", "ssl_keyfile: client.key"
+    options = load(kafka("security_protocol: SSL", *files)).kafka
+    assert options["ssl_cafile"] == authority.cafile
+    assert (options["ssl_certfile"], options["ssl_keyfile"]) == (certfile, keyfile)
