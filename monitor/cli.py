@@ -11,7 +11,7 @@ from monitor.config.load import load_settings
 from monitor.config.settings import Model
 from monitor.config.values import format_duration, parse_address
 from monitor.errors import InputError, MonitorError
-from monitor.logs import start_logging
+from monitor.logs import report_failure, start_logging
 
 app = typer.Typer(
     help="Live precision and recall of production models, from Kafka to Prometheus.",
@@ -33,6 +33,7 @@ class Format(StrEnum):
 def run(config: Config) -> None:
     """Follow the models in Kafka, and serve their metrics."""
     settings = load_settings(config)
+    start_logging(settings.log_format)
     from monitor import daemon
 
     daemon.run(settings)
@@ -119,5 +120,5 @@ def main() -> None:
     try:
         app(prog_name="model-monitor")
     except MonitorError as error:
-        print(f"error: {error}", file=sys.stderr)
+        report_failure(error)
         sys.exit(error.exit_status)
