@@ -61,5 +61,8 @@ def stop_on_signals() -> Iterator[threading.Event]:
 
 def run(settings: Settings) -> None:
     daemon = Daemon(settings)
-    with stop_on_signals() as stop, serving(settings.listen, daemon.status):
+    with (
+        stop_on_signals() as stop,
+        serving(settings.listen, daemon.status, lambda: True, settings.http),
+    ):
         daemon.run(stop)

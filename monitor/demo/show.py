@@ -12,7 +12,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from monitor.config.settings import Address, Fields, Model, Settings, Stream
+from monitor.config.settings import Address, Fields, HttpSecurity, Model, Settings, Stream
 from monitor.daemon import Daemon, stop_on_signals
 from monitor.demo.broker import EmbeddedBroker
 from monitor.demo.traffic import (
@@ -42,7 +42,7 @@ def run_demo(listen: Address) -> None:
             broker.producer.list_topics(topic, timeout=10)  # asking creates it
         kafka = {"bootstrap_servers": [broker.bootstrap_servers], **broker.client_options}
         daemon = Daemon(Settings({_MODEL.name: _MODEL}, kafka, listen))
-        with serving(listen, daemon.status) as url:
+        with serving(listen, daemon.status, lambda: True, HttpSecurity()) as url:
             began = time.monotonic()
             helpers = [
                 threading.Thread(target=_produce, args=(broker, began, stop)),

@@ -19,7 +19,7 @@ PROGRAM = (sys.executable, "-m", "monitor")
 ANY_PORT = "127.0.0.1:0"
 START_DEADLINE_S = 300  # a first start compiles
 
-_SERVING = re.compile(r"Serving metrics at http://(\S+)/metrics")
+_SERVING = re.compile(r"Serving metrics at https?://(\S+)/metrics")
 
 
 def run_command(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
