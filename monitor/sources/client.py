@@ -28,6 +28,7 @@ _RECEIVE_BYTES = 1 << 20
 _DEFAULTS = {
     "client_id": "model-monitor",
     "fetch_max_wait_ms": 50,  # a resumed partition waits behind the idle ones' long poll
+    "fetch_max_bytes": 8 << 20,  # keeps one turn of the loop short, however many partitions
     "reconnect_backoff_max_ms": 1000,
     "bootstrap_timeout_ms": 5000,
 }
@@ -90,7 +91,7 @@ class _LastFailure(logging.Handler):
 
 _failure = _LastFailure()
 _library_log = logging.getLogger("kafka.net.manager")
-_library_log.setLevel(logging.ERROR)
+_library_log.setLevel(logging.WARNING)  # a refused login is only a warning there
 _library_log.propagate = False
 _library_log.addHandler(_failure)
 
@@ -219,6 +220,14 @@ class Scout:
     ) -> Future[dict[Partition, Offsets]]:
         """Where the partitions end; for those in `locate` also where they and that time begin."""
         return self._start(self._offsets, leader, partitions, locate)
+
+    def commit(self, positions: Mapping[Partition, Position]) -> Future[None]:
+        """To the group that `group_id` names, without joining it."""
+        offsets = {
+            TopicPartition(*partition): OffsetAndMetadata(at.offset, "", at.leader_epoch)
+            for partition, at in positions.items()
+        }
+        return self._start(self._consumer._coordinator._commit_offsets_sync_async, offsets, 10_000)
 
     def close(self) -> None:
         self._consumer.close(autocommit=False, timeout_ms=1000)

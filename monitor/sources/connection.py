@@ -7,11 +7,13 @@ from contextlib import ExitStack, closing
 from typing import Any
 
 from monitor.sources.client import Fetcher, Scout
+from monitor.sources.oauth import with_token_provider
 from monitor.sources.survey import Survey
 
 
 class Connection:
     def __init__(self, options: Mapping[str, Any]) -> None:
+        options = with_token_provider(options)
         with ExitStack() as clients:
             self.scout = clients.enter_context(closing(Scout(options)))
             self.front = clients.enter_context(closing(Fetcher(options)))
