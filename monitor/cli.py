@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `check` starts fast."""
 
+import shutil
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -36,7 +37,7 @@ def run(config: Config) -> None:
     start_logging(settings.log_format)
     from monitor import daemon
 
-    daemon.run(settings)
+    daemon.run(lambda: load_settings(config), settings)
 
 
 @app.command()
@@ -50,6 +51,18 @@ def check(config: Config) -> None:
             f"{model.outcomes.topic}, wait {format_duration(model.wait_ms or 0)}, "
             f"windows {', '.join(model.windows_ms)}"
         )
+
+
+@app.command()
+def forget(
+    config: Config, model: Annotated[str, typer.Argument(metavar="MODEL", help="Its name.")]
+) -> None:
+    """Discard a model's stored state. The daemon must be stopped."""
+    settings = load_settings(config)
+    from monitor import keeper
+
+    keeper.forget(settings, model)
+    print(f"The state of model {model} is discarded.")
 
 
 @app.command()
@@ -104,15 +117,16 @@ def replay(
     from monitor.serve import report
 
     at_ms = None if at is None else parse_time(at)
-    if at is not None and at_ms is None:
+    # Eight digits may be a date, or seconds in 1970.
+    if at is not None and (at_ms is None or (len(at) == 8 and at.isdecimal())):
         raise InputError(f"--at: {at!r} is not a time. Write it like 2026-03-01T12:00:00Z.")
     chosen = models.values() if model is None else [models[model]]
-    render = {
-        Format.TABLE: report.as_table,
-        Format.JSON: report.as_json,
-        Format.PROMETHEUS: report.as_prometheus,
-    }[output]
-    print(render(count_files(chosen, predictions, outcomes, at_ms)), end="")
+    columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    status = count_files(chosen, predictions, outcomes, at_ms)
+    if output == Format.TABLE:
+        print(report.as_table(status, columns), end="")
+    else:
+        print((report.as_json if output == Format.JSON else report.as_prometheus)(status), end="")
 
 
 def main() -> None:

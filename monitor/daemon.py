@@ -1,68 +1,123 @@
-"""The one loop: read Kafka, move the clocks, publish a new status."""
+"""The one loop: read Kafka, move the clocks, publish a new status, checkpoint."""
 
 import gc
 import logging
 import signal
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 
 from monitor.config.settings import Settings
+from monitor.errors import MonitorError
+from monitor.keeper import Keeper
+from monitor.logs import start_logging
 from monitor.serve.http import serving
-from monitor.sources.follower import Follower
 from monitor.sources.kafka import KafkaSource, wall_clock_ms
 from monitor.status import Status
-from monitor.tracker import Tracker
+from monitor.systemd import Notifier
 
+STUCK_AFTER_SECONDS = 60
 _REFRESH_MS = 500  # counters and lag move even while the clocks stand still
+_FIXED_AT_START = ("listen", "http", "state_dir")
 _log = logging.getLogger(__name__)
 
 
 class Daemon:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, read_settings: Callable[[], Settings], settings: Settings) -> None:
+        self.stop = threading.Event()
+        self._reload_wanted = threading.Event()
+        self._read_settings = read_settings
         self._settings = settings
-        self._followers = []
-        for model in settings.models.values():
-            tracker = Tracker(model)
-            needed_ms = max(0, wall_clock_ms() - tracker.engine.rules.history_ms)
-            self._followers.append(
-                Follower(tracker, needed_ms if settings.start == "needed" else 0)
-            )
-        self._status = Status(tuple(follower.status() for follower in self._followers))
+        self._last_reload_successful = True
+        self._notifier = Notifier()
         self._published_ms = 0
+
+    @contextmanager
+    def started(self) -> Iterator[str]:
+        """Handles signals, loads the state and serves HTTP. Gives the server's URL."""
+        signal.signal(signal.SIGTERM, lambda *_: self.stop.set())
+        signal.signal(signal.SIGINT, lambda *_: self.stop.set())
+        signal.signal(signal.SIGHUP, lambda *_: self._reload_wanted.set())
+        with closing(Keeper(self._settings)) as self._keeper:
+            self._turned_at = time.monotonic()
+            self._publish({})
+            with serving(
+                self._settings.listen, self.status, self.healthy, self._settings.http
+            ) as url:
+                yield url
+        _log.info("Stopped")
 
     def status(self) -> Status:
         return self._status
 
-    def run(self, stop: threading.Event) -> None:
-        with closing(KafkaSource(self._settings.kafka, self._followers)) as source:
-            gc.freeze()  # what exists by now is never garbage, so collections need not visit it
-            while not stop.is_set():
-                source.step()
-                self._publish(source)
+    def healthy(self) -> bool:
+        """The loop still turns while Kafka is down or the disk is full: no restart mends those."""
+        return time.monotonic() - self._turned_at < STUCK_AFTER_SECONDS
 
-    def _publish(self, source: KafkaSource) -> None:
+    def run(self) -> None:
+        """Until `stop` is set. After a failure nothing is saved, so the last checkpoint stands."""
+        gc.freeze()  # what exists by now is never garbage, so collections need not visit it
+        self._notifier.ready()
+        while not self.stop.is_set():
+            followers = list(self._keeper.followers.values())
+            with closing(KafkaSource(self._settings, followers)) as source:
+                while not self.stop.is_set() and not self._reloaded():
+                    self._turn(source)
+                if self.stop.is_set():
+                    self._notifier.stopping()
+                    if self._keeper.checkpoint():
+                        source.commit_to_group(wait_seconds=1)
+
+    def _turn(self, source: KafkaSource) -> None:
+        source.step(may_fetch=not self._keeper.disk_full)
         now_ms = wall_clock_ms()
-        changed = [follower.advance(now_ms) for follower in self._followers]
+        changed = [follower.advance(now_ms) for follower in self._keeper.followers.values()]
         if any(changed) or abs(now_ms - self._published_ms) > _REFRESH_MS:
-            models = tuple(follower.status() for follower in self._followers)
-            self._status = Status(models, source.lag_records())
-            self._published_ms = now_ms
+            self._publish(source.lag_records())
+        if self._keeper.checkpoint_is_due() and self._keeper.checkpoint():
+            source.commit_to_group()
+        self._turned_at = time.monotonic()
+        self._notifier.alive()
+
+    def _publish(self, lag_records: dict[tuple[str, int], int]) -> None:
+        models = tuple(follower.status() for follower in self._keeper.followers.values())
+        self._status = Status(
+            models, lag_records, self._keeper.status(), self._last_reload_successful
+        )
+        self._published_ms = wall_clock_ms()
+
+    def _reloaded(self) -> bool:
+        """Read the configuration again if that was asked for. Tells whether it is now in force."""
+        if not self._reload_wanted.is_set():
+            return False
+        self._reload_wanted.clear()
+        self._notifier.reloading()
+        try:
+            self._apply(self._read_settings())
+        except MonitorError as error:
+            self._last_reload_successful = False
+            _log.error("The reload failed, and the old configuration stays. %s", error)
+        else:
+            self._last_reload_successful = True
+            _log.info("Reloaded the configuration")
+        self._notifier.ready()
+        return self._last_reload_successful
+
+    def _apply(self, settings: Settings) -> None:
+        fixed = {key: getattr(self._settings, key) for key in _FIXED_AT_START}
+        for key, value in fixed.items():
+            if getattr(settings, key) != value:
+                _log.warning("The change to `%s` takes a restart", key)
+        settings = replace(settings, **fixed)
+        self._keeper.configure(settings)
+        if settings.log_format != self._settings.log_format:
+            start_logging(settings.log_format)
+        self._settings = settings
 
 
-@contextmanager
-def stop_on_signals() -> Iterator[threading.Event]:
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
-    yield stop
-    _log.info("Stopped")
-
-
-def run(settings: Settings) -> None:
-    daemon = Daemon(settings)
-    with (
-        stop_on_signals() as stop,
-        serving(settings.listen, daemon.status, lambda: True, settings.http),
-    ):
-        daemon.run(stop)
+def run(read_settings: Callable[[], Settings], settings: Settings) -> None:
+    daemon = Daemon(read_settings, settings)
+    with daemon.started():
+        daemon.run()

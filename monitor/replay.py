@@ -1,5 +1,6 @@
 """The daemon's counting, over files. A file is complete, and its lines may be in any order."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +14,16 @@ from rich.progress import Progress
 
 from monitor.config.settings import Model
 from monitor.core import rows
-from monitor.core.rows import KEY, NEVER_MS, NO_LIMIT_MS, OUTCOMES, PREDICTIONS, Ints, Rows
+from monitor.core.rows import (
+    KEY,
+    NEVER_MS,
+    NO_LIMIT_MS,
+    OUTCOMES,
+    PREDICTIONS,
+    STREAM_NAMES,
+    Ints,
+    Rows,
+)
 from monitor.decode.documents import JsonDecoder
 from monitor.decode.events import FILE_TIMESTAMP, EventReader
 from monitor.decode.records import NO_TIME
@@ -26,6 +36,7 @@ from monitor.tracker import Origin, Tracker
 
 _LONG_INPUT_BYTES = 16 << 20
 _EVENTS_PER_STEP = 1 << 18
+_log = logging.getLogger(__name__)
 
 
 class _Replay:
@@ -53,6 +64,10 @@ class _Replay:
             [self._fill_times(streams, n, clock_ms, path) for n, path in enumerate(paths)]
         )
         streams.clear()
+        if later := np.count_nonzero(rows.times_ms(events) > clock_ms):
+            _log.info(
+                "Model %s: %d events lie after --at, and are left out", self.model.name, later
+            )
         order = np.argsort(events[:, rows.ORDER], kind="stable")
 
         engine = self.tracker.engine
@@ -86,7 +101,14 @@ class _Replay:
         time_ms[unknown] = clock_ms
         events = events.copy()  # the other stream must still see which had no time
         rows.set_times(events, time_ms, time_ms)
-        if untimed.all() or not unknown.any():
+        if not unknown.any():
+            return events
+        if untimed.all():
+            if len(others) and self.tracker.engine.rules.negative_if_absent[1 - stream]:
+                raise InputError(
+                    f"The {STREAM_NAMES[stream]} in {path} have no times, so those without a match "
+                    f"could never be settled. Give them a `{FILE_TIMESTAMP}`."
+                )
             return events
         # Beside lines that have a time, it would be a guess to count these as recent.
         lines = np.concatenate(self._untimed_lines[stream])[unknown[untimed]]
@@ -123,6 +145,7 @@ def _read(path: Path, streams: Sequence[int], replays: list[_Replay], progress: 
     with progress.open(path, "rb", description="Reading") as file:
         blocks = read_lines(file, origin.name)
         if (first := next(blocks, None)) is None:
+            _log.warning("%s is empty", path)
             return
         decoder = JsonDecoder(fields, spellings(first, fields))
         for documents in map(decoder.decode, chain([first], blocks)):

@@ -19,9 +19,21 @@ class ModelStatus:
 
 
 @dataclass(frozen=True, slots=True)
+class StoreStatus:
+    state_bytes: int
+    disk_free_bytes: int
+    disk_full: bool
+    checkpoint_ms: int | None
+    case_memory_bytes: int
+    memory_budget_bytes: int
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     models: tuple[ModelStatus, ...]
     lag_records: Mapping[tuple[str, int], int] = field(default_factory=dict)
+    store: StoreStatus | None = None  # a replay has neither this nor the next
+    last_reload_successful: bool | None = None
 
     @property
     def ready(self) -> bool:

@@ -9,9 +9,11 @@ import numpy as np
 
 from monitor.config.settings import Model
 from monitor.core import rows
+from monitor.core.cases import Cases
 from monitor.core.engine import Engine, Rules
 from monitor.core.rows import NO_LIMIT_MS, PREDICTIONS, STREAM_NAMES, Ints, Mask, Rows
 from monitor.core.segments import NO_VALUE, OTHER_VALUES
+from monitor.core.state import State
 from monitor.decode.columns import text_of
 from monitor.decode.documents import Documents
 from monitor.decode.events import EventReader, Reading
@@ -51,9 +53,9 @@ def rules_of(model: Model) -> Rules:
 
 
 class Tracker:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, cases: Cases | None = None) -> None:
         self.model = model
-        self.engine = Engine(rules_of(model))
+        self.engine = Engine(rules_of(model), cases)
         self.unused: Counter[tuple[int, Verdict]] = Counter()
         self.newest_event_ms = -1
         self._throttle = Throttle(_log)
@@ -96,6 +98,15 @@ class Tracker:
                 REJECTIONS[verdict],
                 self.unused[stream, verdict],
             )
+
+    def export(self) -> State:
+        unused = [(stream, verdict.reason, n) for (stream, verdict), n in self.unused.items()]
+        return {"engine": self.engine.export(), "unused": unused}
+
+    def restore(self, state: State) -> None:
+        self.engine.restore(state["engine"])
+        for stream, reason, count in state["unused"]:
+            self.unused[stream, Verdict[reason.upper()]] = count
 
     def _rows(self, reading: Reading, documents: Documents, usable: Mask) -> Rows:
         segments = self.model.segments

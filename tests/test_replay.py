@@ -1,5 +1,6 @@
 """`replay` through the command line's own entry point."""
 
+import gzip
 import json
 import logging
 import random
@@ -118,6 +119,13 @@ def test_a_line_without_a_time_among_lines_with_one_is_rejected(run):
     assert "predictions line 2" in log
 
 
+def test_silence_cannot_settle_predictions_that_have_no_time(run):
+    config = {"wait": "1h", "missing_outcome": "negative"}
+    status, _, log = run(config=config, predictions=[predicted(2)], outcomes=[happened(1, 0)])
+    assert status == 2
+    assert "have no times" in log
+
+
 def test_files_as_people_save_them(report):
     lines = b'\xef\xbb\xbf{"ID":1,"Prediction ":1,"Timestamp":"2023-11-14 22:13:20"}\r\n\r\n \r\n'
     lines += b'{"ID":2,"Prediction ":0,"Timestamp":"2023-11-14T22:13:21Z"}'
@@ -146,6 +154,8 @@ def test_a_segment_value_stays_text_in_the_table(run):
         ((), b"id,prediction\n1,1\n", "Give JSON Lines"),
         ((), b'[\n{"id":1,"prediction":1},\n{"id":2,"prediction":1}\n]', "is a JSON array"),
         ((), '{"id":1,"prediction":1}'.encode("utf-16"), "UTF-8"),
+        ((), gzip.compress(b"{}", mtime=0), "gunzip"),
+        (("--at", "20260302"), b"", "is not a time"),
         ((), b'{"key":1,"prediction":1}', "Check the field 'id'"),
         pytest.param((), b"x" * (18 << 20), "line 1 is over 16 MiB", id="long line"),
         (("--at", "noon"), b"", "--at: 'noon' is not a time"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from monitor.core.rows import DUE, ORDER, Rows, select
+from monitor.core.state import State
 
 # A stream and a partition. Their order breaks ties between events of the same time.
 Lane = tuple[int, int]
@@ -40,3 +41,14 @@ class Backlog:
             order = np.argsort(events[:, ORDER], kind="stable")
             for start in range(0, len(order), at_once):
                 yield events.take(order[start : start + at_once], axis=0)
+
+    def export(self) -> State:
+        return {
+            f"{stream} {partition}": np.concatenate([events for _, events in pieces])
+            for (stream, partition), pieces in self._lanes.items()
+        }
+
+    def restore(self, state: State) -> None:
+        for name, events in state.items():
+            stream, partition = map(int, name.split())
+            self.add((stream, partition), events)

@@ -24,16 +24,19 @@ from monitor.core.rows import (
     ORDER,
     OUTCOMES,
     PREDICTIONS,
+    STREAM_NAMES,
     Ints,
     Mask,
     Rows,
 )
 from monitor.core.segments import SegmentSlots
 from monitor.core.snapshot import CLOSING_RESULTS, Snapshot, WindowCounts
+from monitor.core.state import State
 from monitor.core.windows import Window
 
 LIVE, SETTLED = "live", "settled"
 _EVENTS_AT_ONCE = 1 << 14  # keeps a batch's working set in the processor's cache
+_CASES_CLOSED_AT_ONCE = 1 << 21
 _DEFERRED_LANE = (-1, -1)
 
 
@@ -69,7 +72,7 @@ class Engine:
         self.clock_ms = LONG_AGO_MS
         self.backlog = Backlog()
         self.segments = SegmentSlots(rules.segments, rules.max_segment_values)
-        self._cases = cases or Cases(rows.width(len(rules.segments)))
+        self.cases = cases or Cases(rows.width(len(rules.segments)))
         self._windows = {
             (view, name): Window(length_ms, len(binary.COUNTERS), len(rules.segments))
             for view in rules.views
@@ -83,17 +86,25 @@ class Engine:
 
     def too_late(self, time_ms: Ints, due_ms: Ints) -> Mask:
         """Events so old that a case opened by them would already be closed. Do not offer them."""
-        closed_ms = np.maximum(due_ms - self.rules.lifetime_ms, self._cases.closed_through_ms)
+        closed_ms = np.maximum(due_ms - self.rules.lifetime_ms, self.cases.closed_through_ms)
         return time_ms <= closed_ms
 
     def offer(self, lane: Lane, events: Rows) -> None:
         self._began_ms = int(events[:, DUE].min(initial=self._began_ms))
         self._observations[lane[0]].hear(events[:, DUE])
         self.backlog.add(lane, events)
+        for window in self._windows.values():
+            window.make_room(len(self.segments))
 
     def miss(self, stream: int, span: Span) -> None:
         """Some of the stream's records from this time will never be read."""
         self._observations[stream].miss(span)
+
+    def next_step(self, clock_ms: int) -> int:
+        """How far towards `clock_ms` one `advance` can go without taking very long."""
+        lifetime_ms = self.rules.lifetime_ms
+        closable_ms = self.cases.closable_through(clock_ms - lifetime_ms, _CASES_CLOSED_AT_ONCE)
+        return closable_ms + lifetime_ms
 
     def advance(self, clock_ms: int, *, complete: bool = False) -> None:
         """Apply the events that are due by `clock_ms`, close cases and slide the windows.
@@ -103,19 +114,18 @@ class Engine:
         self.clock_ms = clock_ms = max(self.clock_ms, clock_ms)
         for window in self._windows.values():
             window.slide(clock_ms)
-            window.make_room(len(self.segments))
         self._apply_backlog(clock_ms if complete else clock_ms - self.rules.grace_ms)
         self.close(clock_ms - self.rules.lifetime_ms)
 
         reach_ms = max(window.reach_ms for window in self._windows.values())
-        gone_ms = self._cases.closed_through_ms - reach_ms
+        gone_ms = self.cases.closed_through_ms - reach_ms
         self.segments.release(gone_ms)
         for observation in self._observations:
             observation.forget(gone_ms - self.rules.wait_ms)
 
     def close(self, opened_through_ms: int) -> None:
         """Close cases. One that is closed before its time counts at the clock."""
-        for closed in self._cases.close(opened_through_ms):
+        for closed in self.cases.close(opened_through_ms):
             self._awaited -= _lacking(closed)
             observed = rows.select(closed, ~within(self._unobserved(), closed[:, OPENED]))
             no_prediction, no_outcome = _lacking(observed)
@@ -144,10 +154,53 @@ class Engine:
             repeats=tuple(self._verdicts[join.REPEAT].tolist()),
             awaited=tuple(self._awaited.tolist()),
             corrections=int(self._verdicts[join.CORRECTION, OUTCOMES]),
-            open_cases=self._cases.count,
+            open_cases=self.cases.count,
+            cases_on_disk=self.cases.count_on_disk,
             closed_cases=dict(zip(CLOSING_RESULTS, self._closed.tolist(), strict=True)),
             waiting_events=len(self.backlog),
         )
+
+    def export(self) -> State:
+        """Everything but the cases."""
+        return {
+            "clock": self.clock_ms,
+            "began": self._began_ms,
+            "verdicts": self._verdicts,
+            "awaited": self._awaited,
+            "closed": self._closed,
+            "backlog": self.backlog.export(),
+            "segments": self.segments.export(),
+            "observed": {
+                name: observation.export()
+                for name, observation in zip(STREAM_NAMES, self._observations, strict=True)
+            },
+            "windows": {
+                self._identity(view, window): window.export()
+                for (view, _), window in self._windows.items()
+            },
+        }
+
+    def restore(self, state: State) -> None:
+        """The rules may have changed since, apart from the segments."""
+        self.clock_ms, self._began_ms = state["clock"], state["began"]
+        self._verdicts, self._awaited = state["verdicts"], state["awaited"]
+        self._closed = state["closed"]
+        self.backlog.restore(state.get("backlog", {}))
+        self.segments.restore(state["segments"])
+        for name, observation in zip(STREAM_NAMES, self._observations, strict=True):
+            observation.restore(state["observed"][name], self.clock_ms)
+        for (view, _), window in self._windows.items():
+            if saved := state["windows"].get(self._identity(view, window)):
+                window.restore(saved)
+            else:
+                window.empty_through_ms = self.clock_ms
+            window.make_room(len(self.segments))
+
+    def _identity(self, view: str, window: Window) -> str:
+        """Windows with the same identity count the same thing, whatever they are called."""
+        absent = zip(STREAM_NAMES, self.rules.negative_if_absent, strict=True)
+        negatives = [name for name, negative in absent if negative and view == SETTLED]
+        return " ".join([view, str(window.length_ms), *negatives])
 
     def _apply_backlog(self, complete_ms: int) -> None:
         deferred = None
@@ -164,14 +217,14 @@ class Engine:
         """Returns the events that were deferred, if any."""
         keys = np.ascontiguousarray(events[:, KEY])
         firsts, id_of_event = number_keys(keys)
-        found = self._cases.find(keys.take(firsts))
+        found = self.cases.find(keys.take(firsts))
         cases = np.empty((len(found.rows) + len(events), events.shape[1]), np.int64)
         cases[: len(found.rows)] = found.rows
         count, verdicts = join.join(
             events, id_of_event, cases, found.key_indexes, self.rules.wait_ms, complete_ms
         )
         cases = cases[:count]
-        self._cases.save(found, cases)
+        self.cases.save(found, cases)
         for version, amount in ((found.rows, -1), (cases, 1)):
             self._awaited += amount * _lacking(version)
             self._count(LIVE, version, rows.times_ms(version), amount)
@@ -209,11 +262,13 @@ class Engine:
 
     def _covered(self, view: str, window: Window) -> float:
         unread = [span for observation in self._observations for span in observation.unread]
-        end_ms = self.clock_ms
         if view == SETTLED:
-            unread += self._unobserved()
-            end_ms -= self.rules.lifetime_ms
-        return share_outside(unread, end_ms - window.length_ms, end_ms)
+            delay_ms = self.rules.lifetime_ms
+            unread = [
+                (first + delay_ms, last + delay_ms) for first, last in unread + self._unobserved()
+            ]
+        unread.append((LONG_AGO_MS, window.empty_through_ms))
+        return share_outside(unread, self.clock_ms - window.length_ms, self.clock_ms)
 
 
 def _lacking(cases: Rows) -> Ints:

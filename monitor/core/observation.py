@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from monitor.core.rows import NEVER_MS, Ints, Mask
+from monitor.core.rows import LONG_AGO_MS, NEVER_MS, Ints, Mask
+from monitor.core.state import State
 
 Span = tuple[int, int]  # the first and the last millisecond
 
@@ -65,3 +66,12 @@ class Observation:
         self.unread = [span for span in self.unread if span[1] > through_ms]
         while len(self._heard) > 1 and self._heard[1][0] <= through_ms:
             del self._heard[0]
+
+    def export(self) -> State:
+        return {"unread": self.unread, "heard": self._heard if self._expect_every_ms else None}
+
+    def restore(self, state: State, clock_ms: int) -> None:
+        self.unread = [(first, last) for first, last in state["unread"]]
+        # Before there was an `expect_every`, no silence was too long.
+        heard = [(LONG_AGO_MS, clock_ms)] if state["heard"] is None else state["heard"]
+        self._heard = [(first, last) for first, last in heard if last > LONG_AGO_MS]

@@ -69,3 +69,9 @@ def new_events(
 def select(rows: Rows, mask: Mask) -> Rows:
     """The rows where `mask` is set. Several times faster than `rows[mask]`."""
     return rows if mask.all() else rows.compress(mask, axis=0)
+
+
+def put_rows(table: Rows, places: Ints, rows: Rows) -> None:
+    """`table[places] = rows`, several times faster."""
+    row = np.dtype((np.void, rows.shape[1] * rows.itemsize))
+    table.view(row).put(places, rows.view(row))

@@ -6,6 +6,7 @@ import numpy as np
 
 from monitor.core.numbering import lower_to
 from monitor.core.rows import LONG_AGO_MS, NEVER_MS, Cells, Ints
+from monitor.core.state import State
 
 NO_VALUE = "(none)"
 OTHER_VALUES = "(other)"
@@ -63,6 +64,15 @@ class SegmentSlots:
             for name, known in zip(self.names, self._slots, strict=True)
             for value, slot in known.items()
         )
+
+    def export(self) -> State:
+        return {"slots": self._slots, "last_used": self._last_used_ms, "overflows": self.overflows}
+
+    def restore(self, state: State) -> None:
+        self._slots, self._last_used_ms = state["slots"], state["last_used"]
+        self.overflows = state["overflows"]
+        used = {slot for known in self._slots for slot in known.values()}
+        self._free = [slot for slot in range(1, len(self)) if slot not in used]
 
     def _take_slot(self) -> int:
         if not self._free:

@@ -33,6 +33,7 @@ class Snapshot:
     awaited: tuple[int, ...]  # open cases that lack this stream's event
     corrections: int
     open_cases: int
+    cases_on_disk: int
     closed_cases: Mapping[str, int]
     waiting_events: int
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from monitor.core.compiled import compiled
 from monitor.core.rows import FIRST_SEGMENT_CELL, LONG_AGO_MS, Cells, Ints, Rows
+from monitor.core.state import State
 
 _PARTS = 60
 _BUCKETS = _PARTS + 1  # the clock's own bucket is only partly over
@@ -14,7 +15,7 @@ WHOLE_MODEL = 0  # the slot that every case counts in, beside those of its segme
 @compiled
 def _add(
     counts: Ints,
-    oldest: int,
+    earliest_ms: int,
     bucket_ms: int,
     time_ms: Ints,
     counters: Ints,
@@ -24,7 +25,7 @@ def _add(
 ) -> None:
     for case in range(len(time_ms)):
         counter = counters[case]
-        if counter == NOT_COUNTED or time_ms[case] < oldest * bucket_ms:
+        if counter == NOT_COUNTED or time_ms[case] < earliest_ms:
             continue
         bucket = time_ms[case] // bucket_ms % _BUCKETS
         counts[bucket, WHOLE_MODEL, counter] += amount
@@ -36,6 +37,8 @@ class Window:
     def __init__(self, length_ms: int, counters: int, segments: int) -> None:
         self._segments = segments
         self.length_ms = length_ms
+        # A window that is added later must not take back what it never counted.
+        self.empty_through_ms = LONG_AGO_MS
         self._bucket_ms = -(-length_ms // _PARTS)
         self._newest = LONG_AGO_MS // self._bucket_ms
         self._counts = np.zeros((_BUCKETS, 1, counters), np.int64)
@@ -58,13 +61,31 @@ class Window:
 
     def add(self, cases: Rows, time_ms: Ints, counters: Ints, amount: int) -> None:
         """Count cases, or with -1 take them back. No time may be ahead of the clock."""
-        oldest = self._newest - _PARTS
+        earliest_ms = max((self._newest - _PARTS) * self._bucket_ms, self.empty_through_ms + 1)
         cells = cases.view(np.uint16)
         _add(
-            self._counts, oldest, self._bucket_ms, time_ms, counters, cells, self._segments, amount
+            self._counts,
+            earliest_ms,
+            self._bucket_ms,
+            time_ms,
+            counters,
+            cells,
+            self._segments,
+            amount,
         )
 
     def totals(self) -> Ints:
         """By slot and counter."""
         totals: Ints = self._counts.sum(axis=0)
         return totals
+
+    def export(self) -> State:
+        return {
+            "counts": self._counts,
+            "newest": self._newest,
+            "empty_through": self.empty_through_ms,
+        }
+
+    def restore(self, state: State) -> None:
+        self._counts, self._newest = state["counts"], state["newest"]
+        self.empty_through_ms = state["empty_through"]

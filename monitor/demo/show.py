@@ -1,9 +1,12 @@
 """Runs the demo, and shows its figures in the terminal as they change."""
 
 import random
+import signal
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 from rich.console import Console, Group, RenderableType
@@ -12,8 +15,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from monitor.config.settings import Address, Fields, HttpSecurity, Model, Settings, Stream
-from monitor.daemon import Daemon, stop_on_signals
+from monitor.config.settings import Address, Fields, Model, Settings, Stream
+from monitor.daemon import Daemon
 from monitor.demo.broker import EmbeddedBroker
 from monitor.demo.traffic import (
     GOOD_SECONDS,
@@ -22,7 +25,7 @@ from monitor.demo.traffic import (
     simulate,
     version_at,
 )
-from monitor.serve.http import serving
+from monitor.logs import start_logging
 from monitor.status import ModelStatus, Status
 
 _MODEL = Model(
@@ -37,23 +40,25 @@ _MODEL = Model(
 
 
 def run_demo(listen: Address) -> None:
-    with stop_on_signals() as stop, EmbeddedBroker() as broker:
+    with EmbeddedBroker() as broker, TemporaryDirectory(prefix="model-monitor-") as state_dir:
         for topic in (PREDICTIONS_TOPIC, OUTCOMES_TOPIC):
             broker.producer.list_topics(topic, timeout=10)  # asking creates it
         kafka = {"bootstrap_servers": [broker.bootstrap_servers], **broker.client_options}
-        daemon = Daemon(Settings({_MODEL.name: _MODEL}, kafka, listen))
-        with serving(listen, daemon.status, lambda: True, HttpSecurity()) as url:
+        settings = Settings({_MODEL.name: _MODEL}, kafka, listen, state_dir=Path(state_dir))
+        daemon = Daemon(lambda: settings, settings)
+        with daemon.started() as url:
+            signal.signal(signal.SIGHUP, lambda *_: daemon.stop.set())  # the terminal has gone
             began = time.monotonic()
             helpers = [
-                threading.Thread(target=_produce, args=(broker, began, stop)),
-                threading.Thread(target=_display, args=(daemon.status, url, began, stop)),
+                threading.Thread(target=_produce, args=(broker, began, daemon.stop)),
+                threading.Thread(target=_display, args=(daemon.status, url, began, daemon.stop)),
             ]
             for helper in helpers:
                 helper.start()
             try:
-                daemon.run(stop)
+                daemon.run()
             finally:
-                stop.set()
+                daemon.stop.set()
                 for helper in helpers:
                     helper.join()
 
@@ -74,8 +79,10 @@ def _display(status: Callable[[], Status], url: str, began: float, stop: threadi
             print(_line(status().models[0], time.monotonic() - began), flush=True)
         return
     with Live(console=console, auto_refresh=False) as live:
+        start_logging()  # standard error now goes through the display, which keeps lines above it
         while not stop.wait(0.25):
             live.update(_screen(status().models[0], url, time.monotonic() - began), refresh=True)
+    start_logging()
 
 
 def _line(status: ModelStatus, seconds: float) -> str:

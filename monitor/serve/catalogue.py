@@ -66,6 +66,14 @@ WAITING_EVENTS = _own("waiting_events", "model", "Events read, but ahead of the 
 CAUGHT_UP = _own("caught_up", "model", "1 if all that Kafka offered a few seconds ago is read.")
 CLOCK = _own("clock_seconds", "model", "The time up to which the model's topics are read.")
 LAG = _own("lag_records", "topic partition", "Offsets on offer that are not read yet.")
+CASES_ON_DISK = _own("cases_on_disk", "model", "Open cases that are not in memory.")
+CASE_MEMORY = _own("case_memory_bytes", "", "Memory that the open cases take.")
+MEMORY_BUDGET = _own("memory_budget_bytes", "", "The configured memory for open cases.")
+STATE_SIZE = _own("state_bytes", "", "Size of the stored state.")
+DISK_FREE = _own("disk_free_bytes", "", "Room left on the disk that holds the state.")
+DISK_FULL = _own("disk_full", "", "1 while reading is paused because the state cannot be written.")
+CHECKPOINT = _own("checkpoint_timestamp_seconds", "", "When the last checkpoint was committed.")
+RELOADED = _own("last_reload_successful", "", "0 if the last reload kept the old configuration.")
 
 CATALOGUE = (
     *MODEL_FIGURES.values(),
@@ -85,4 +93,12 @@ CATALOGUE = (
     CAUGHT_UP,
     CLOCK,
     LAG,
+    CASES_ON_DISK,
+    CASE_MEMORY,
+    MEMORY_BUDGET,
+    STATE_SIZE,
+    DISK_FREE,
+    DISK_FULL,
+    CHECKPOINT,
+    RELOADED,
 )

@@ -10,7 +10,7 @@ from monitor.core.rows import STREAM_NAMES
 from monitor.decode.verdicts import REJECTIONS, SKIPS
 from monitor.serve import catalogue
 from monitor.serve.catalogue import Metric
-from monitor.status import ModelStatus, Status
+from monitor.status import ModelStatus, Status, StoreStatus
 
 Sample = tuple[Metric, tuple[str, ...], float]
 
@@ -37,6 +37,20 @@ def _samples(status: Status) -> Iterator[Sample]:
         yield from _progress(model)
     for (topic, partition), lag in status.lag_records.items():
         yield catalogue.LAG, (topic, str(partition)), lag
+    if status.store:
+        yield from _store(status.store)
+    if status.last_reload_successful is not None:
+        yield catalogue.RELOADED, (), status.last_reload_successful
+
+
+def _store(store: StoreStatus) -> Iterator[Sample]:
+    yield catalogue.CASE_MEMORY, (), store.case_memory_bytes
+    yield catalogue.MEMORY_BUDGET, (), store.memory_budget_bytes
+    yield catalogue.STATE_SIZE, (), store.state_bytes
+    yield catalogue.DISK_FREE, (), store.disk_free_bytes
+    yield catalogue.DISK_FULL, (), store.disk_full
+    if store.checkpoint_ms is not None:
+        yield catalogue.CHECKPOINT, (), store.checkpoint_ms / 1000
 
 
 def _quality(status: ModelStatus) -> Iterator[Sample]:
@@ -72,6 +86,7 @@ def _progress(status: ModelStatus) -> Iterator[Sample]:
             yield metric, (name, label), count
     yield catalogue.CORRECTIONS, (name,), counts.corrections
     yield catalogue.OPEN_CASES, (name,), counts.open_cases
+    yield catalogue.CASES_ON_DISK, (name,), counts.cases_on_disk
     yield catalogue.WAITING_EVENTS, (name,), counts.waiting_events
     yield catalogue.CAUGHT_UP, (name,), status.caught_up
     if counts.clock_ms >= 0:

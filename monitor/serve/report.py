@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -17,6 +16,7 @@ from monitor.core.rows import STREAM_NAMES
 from monitor.decode.verdicts import REJECTIONS, SKIPS
 from monitor.serve.collector import StatusCollector
 from monitor.status import ModelStatus, Status
+from monitor.times_text import format_time
 
 _COUNT_COLUMNS = {
     "TP": "true_positives",
@@ -24,6 +24,7 @@ _COUNT_COLUMNS = {
     "FN": "false_negatives",
     "TN": "true_negatives",
 }
+_WIDE_COLUMNS = 130
 _UNDEFINED = "-"
 _UNLIMITED_WIDTH = 10_000  # a cut or wrapped number could be misread
 
@@ -37,9 +38,11 @@ def as_json(status: Status) -> str:
     return msgspec.json.format(msgspec.json.encode(report)).decode() + "\n"
 
 
-def as_table(status: Status) -> str:
-    text = io.StringIO()
-    Console(file=text, width=_UNLIMITED_WIDTH, color_system=None).print(Group(*_tables(status)))
+def as_table(status: Status, columns: int | None = None) -> str:
+    """In a narrow terminal, ratios and counts get a table each."""
+    text, apart = io.StringIO(), columns is not None and columns < _WIDE_COLUMNS
+    console = Console(file=text, width=_UNLIMITED_WIDTH, color_system=None)
+    console.print(Group(*_report(status, apart)))
     return "".join(line.rstrip() + "\n" for line in text.getvalue().strip().splitlines())
 
 
@@ -47,7 +50,7 @@ def _summary(status: ModelStatus) -> dict[str, Any]:
     counts, wait_ms = status.counts, status.model.wait_ms
     windows = counts.windows if status.has_figures else ()
     return {
-        "clock": _iso_time(counts.clock_ms) if counts.clock_ms >= 0 else None,
+        "clock": format_time(counts.clock_ms) if counts.clock_ms >= 0 else None,
         "wait": "unlimited" if wait_ms is None else format_duration(wait_ms),
         "figures": [{"view": one.view, "window": one.window, **one.figures()} for one in windows],
         "segments": [
@@ -78,16 +81,16 @@ def _summary(status: ModelStatus) -> dict[str, Any]:
     }
 
 
-def _tables(status: Status) -> Iterator[RenderableType]:
+def _report(status: Status, apart: bool) -> Iterator[RenderableType]:
     for model in status.models:
         summary = _summary(model)
         state = "" if model.caught_up else ", not caught up"
         clock = f" at {summary['clock']}" if summary["clock"] else ""
         yield _plain(f"Model {model.model.name}{clock}, wait {summary['wait']}{state}")
         if summary["figures"]:
-            yield _table(summary["figures"], ("view", "window"))
+            yield from _tables(summary["figures"], ("view", "window"), apart)
         if summary["segments"]:
-            yield _table(summary["segments"], ("segment", "value", "view", "window"))
+            yield from _tables(summary["segments"], ("segment", "value", "view", "window"), apart)
         for name, stream in summary["streams"].items():
             tallies = {"accepted": stream["accepted"], "repeated": stream["repeats"]}
             for kind in ("skipped", "rejected"):
@@ -97,19 +100,29 @@ def _tables(status: Status) -> Iterator[RenderableType]:
         yield Text(f"Closed cases: {_listed(summary['closed_cases'])}\n")
 
 
-def _table(figures: list[dict[str, Any]], keys: tuple[str, ...]) -> Table:
-    table = Table(*keys, box=box.SIMPLE_HEAD)
-    for heading in ("precision", "95% interval", "recall", "95% interval", "F1", *_COUNT_COLUMNS):
-        table.add_column(heading, justify="right")
-    for row in figures:
-        cells = [row[key] for key in keys]
-        for name in ("precision", "recall"):
-            ends = (_ratio(row, f"{name}_lower"), _ratio(row, f"{name}_upper"))
-            cells += [_ratio(row, name), "..".join(ends) if name in row else _UNDEFINED]
-        cells.append(_ratio(row, "f1"))
-        cells += [f"{row[n]:,}" if n in row else _UNDEFINED for n in _COUNT_COLUMNS.values()]
-        table.add_row(*map(_plain, cells))
-    return table
+def _tables(figures: list[dict[str, Any]], keys: tuple[str, ...], apart: bool) -> Iterator[Table]:
+    ratios = []
+    for name in ("precision", "recall"):
+        ratios.append((name, [_ratio(row, name) for row in figures]))
+        ratios.append(("95% interval", [_interval(row, name) for row in figures]))
+    ratios.append(("F1", [_ratio(row, "f1") for row in figures]))
+    counts = [
+        (heading, [f"{row[name]:,}" if name in row else _UNDEFINED for row in figures])
+        for heading, name in _COUNT_COLUMNS.items()
+    ]
+    for columns in (ratios, counts) if apart else (ratios + counts,):
+        table = Table(*keys, box=box.SIMPLE_HEAD, padding=(0, 0 if apart else 1))
+        for heading, _ in columns:
+            table.add_column(heading, justify="right")
+        for number, row in enumerate(figures):
+            cells = [row[key] for key in keys] + [cells[number] for _, cells in columns]
+            table.add_row(*map(_plain, cells))
+        yield table
+
+
+def _interval(row: Mapping[str, Any], name: str) -> str:
+    ends = (_ratio(row, f"{name}_lower"), _ratio(row, f"{name}_upper"))
+    return "..".join(ends) if name in row else _UNDEFINED
 
 
 def _ratio(row: Mapping[str, Any], name: str) -> str:
@@ -124,9 +137,3 @@ def _listed(tallies: Mapping[str, int]) -> str:
 def _plain(text: str) -> Text:
     """Users' text is neither markup nor a command to the terminal."""
     return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text))
-
-
-def _iso_time(time_ms: int) -> str:
-    moment = datetime.fromtimestamp(time_ms / 1000, UTC)
-    precision = "milliseconds" if time_ms % 1000 else "seconds"
-    return moment.isoformat(timespec=precision).replace("+00:00", "Z")

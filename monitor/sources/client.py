@@ -171,7 +171,7 @@ class _WholeFetch:
 
 class Fetcher:
     def __init__(self, options: Mapping[str, Any]) -> None:
-        self._consumer = _connect(options)
+        self._consumer = _connect({**options, "group_id": None})
         self._subscription = self._consumer._subscription
         self._consumer._fetcher.PartitionRecords = partial(_WholeFetch, self._subscription)
 

@@ -1,14 +1,19 @@
 """How far one model has read one partition: as an offset, and as a time."""
 
 from collections import deque
+from dataclasses import astuple
 
 import numpy as np
 
 from monitor.core.observation import Span
 from monitor.core.rows import LONG_AGO_MS, Ints
+from monitor.core.state import State
 from monitor.decode.times import MAX_AHEAD_MS
 from monitor.sources.batches import Position
 from monitor.sources.client import Offsets
+
+# Read even if too old: they show why the windows are empty.
+_TAIL_OFFSETS = 100_000
 
 
 class _Marks:
@@ -54,6 +59,12 @@ class Cursor:
         return not self.needs_locating and (self.lag > 0 or self._shrunk)
 
     @property
+    def open_transaction(self) -> int | None:
+        """Its first offset, if reading has come to one."""
+        latest = self._latest
+        return latest.stable if not self.lag and latest.stable < latest.high else None
+
+    @property
     def has_reached_an_end(self) -> bool:
         return self._written.reached_ms > LONG_AGO_MS
 
@@ -62,8 +73,30 @@ class Cursor:
         """All that Kafka offered at this time is read. Open transactions are not on offer."""
         return self._offered.reached_ms
 
-    def start(self, first: int, at_time: int) -> Span | None:
+    def export(self) -> State:
+        return {
+            "start": self.start_ms,
+            "position": self.position and astuple(self.position),
+            "read_through": self.read_through_ms,
+            "unread_since": self.unread_since_ms,
+        }
+
+    @classmethod
+    def restored(cls, state: State) -> "Cursor":
+        cursor = cls(state["start"])
+        cursor.read_through_ms, cursor.unread_since_ms = (
+            state["read_through"],
+            state["unread_since"],
+        )
+        if state["position"]:
+            cursor.position = Position(*state["position"])
+            cursor._latest = Offsets(cursor.position.offset, cursor.position.offset)
+        return cursor
+
+    def start(self, first: int, at_time: int, high: int) -> Span | None:
         """Take the first position. Gives the time that is left unread, if its end is known."""
+        if at_time < 0:  # no record is that recent, or the broker cannot tell
+            at_time = high - _TAIL_OFFSETS
         self.position = Position(max(first, at_time))
         if at_time > first:
             return LONG_AGO_MS, self.start_ms

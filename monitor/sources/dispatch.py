@@ -5,7 +5,7 @@ another of its topics is stuck or it began later, is served by a second fetcher 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from monitor.decode.documents import JsonDecoder
 from monitor.sources.batches import Position
@@ -39,6 +39,13 @@ class Dispatcher:
             if cursor.position and not cursor.displaced:
                 cohorts[cursor.position.offset].append(follower)
         return cohorts
+
+    def slowest(self, partitions: Iterable[Partition]) -> Plan:
+        positions = {}
+        for partition in partitions:
+            if cohorts := self.cohorts(partition):
+                positions[partition] = Position(min(cohorts))
+        return positions
 
     def plan(self, partitions: Sequence[Partition], now_ms: int) -> tuple[Plan, Plan]:
         """Positions for the front fetcher and for the rear one."""

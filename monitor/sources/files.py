@@ -18,6 +18,10 @@ MAX_LINE_BYTES = 16 << 20
 _BYTES_AT_ONCE = 1 << 20
 _LINES_TO_SAMPLE = 100
 _SPACE = ord(" ")
+_OTHER_FORMATS = {
+    b"[": "a JSON array, which `jq -c '.[]'` converts",
+    b"\x1f\x8b": "compressed, so `gunzip` it first",
+}
 
 
 @compiled
@@ -38,11 +42,7 @@ def read_lines(file: BinaryIO, name: str) -> Iterator[Records]:
         text += file.readline(MAX_LINE_BYTES)
         if next_line == 1:
             text = text.removeprefix(codecs.BOM_UTF8)
-            if text.lstrip().startswith(b"["):
-                raise InputError(
-                    f"{name} is a JSON array. Give JSON Lines, with one object on each line: "
-                    "`jq -c '.[]'` converts it."
-                )
+            _refuse_other_formats(text, name)
         lines = np.frombuffer(text if text.endswith(b"\n") else text + b"\n", np.uint8)
         bounds = line_bounds(lines)
         if bounds[-1] - bounds[-2] > MAX_LINE_BYTES:
@@ -57,6 +57,12 @@ def read_lines(file: BinaryIO, name: str) -> Iterator[Records]:
             lines, kept_bounds, kept + next_line, np.full(len(kept), NO_TIME)
         ).blocks()
         next_line += len(bounds) - 1
+
+
+def _refuse_other_formats(start: bytes, name: str) -> None:
+    for beginning, advice in _OTHER_FORMATS.items():
+        if start.lstrip().startswith(beginning):
+            raise InputError(f"{name} is {advice}. Give JSON Lines, with one object on each line.")
 
 
 def spellings(records: Records, fields: Iterable[str]) -> dict[str, str]:

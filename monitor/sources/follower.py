@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from monitor.config.values import format_duration
 from monitor.core.observation import Span
 from monitor.core.rows import LONG_AGO_MS
+from monitor.core.state import State
 from monitor.decode.documents import Documents
 from monitor.decode.events import EventReader
 from monitor.decode.verdicts import Verdict
@@ -14,17 +15,19 @@ from monitor.sources.batches import Position
 from monitor.sources.client import Delivery, Offsets, Partition, Topic
 from monitor.sources.cursor import Cursor
 from monitor.status import ModelStatus
+from monitor.times_text import format_time
 from monitor.tracker import Origin, Tracker
 
 CAUGHT_UP_WITHIN_MS = 5000
 _STALLED_AFTER_MS = 2000
-_READ_AHEAD_EVENTS = 1 << 21  # shared between the model's partitions
+_EXPLAIN_STALL_AFTER_MS = 10_000
+_READ_AHEAD_EVENTS = 1 << 19  # shared between the model's partitions
 _log = logging.getLogger(__name__)
 
 
 class Follower:
     def __init__(self, tracker: Tracker, start_ms: int) -> None:
-        self.tracker = tracker
+        self.tracker = tracker  # a reload may replace it with one that reads the same events
         model = tracker.model
         topics = [str(stream.topic) for stream in model.streams]
         self.readers = {
@@ -37,6 +40,7 @@ class Follower:
         self._topic_ids: dict[str, str | None] = {}
         self._partitions_known_ms = LONG_AGO_MS
         self._clock_moved_ms = LONG_AGO_MS
+        self._first_turn_ms: int | None = None
         self._has_figures = False
         self._lost_records = dict.fromkeys(topics, 0)
         self._checked_event_ms = tracker.newest_event_ms
@@ -64,7 +68,7 @@ class Follower:
         cursor = self.cursors[partition]
         if offsets.first is not None and offsets.at_time is not None:
             if cursor.position is None:
-                self._miss(partition, cursor.start(offsets.first, offsets.at_time))
+                self._miss(partition, cursor.start(offsets.first, offsets.at_time, offsets.high))
             elif cursor.displaced:
                 self._relocate(partition, cursor.position.offset, offsets.first, offsets.high)
         self._miss(partition, cursor.note_offsets(asked_ms, offsets))
@@ -112,11 +116,14 @@ class Follower:
         """Move the clock as far as all partitions are read. Tells whether anything changed."""
         cursors, engine = self.cursors.values(), self.tracker.engine
         clock_ms = min([self._partitions_known_ms, *(c.read_through_ms for c in cursors)])
+        current_ms = min([self._partitions_known_ms, *(c.offered_through_ms for c in cursors)])
         moved = clock_ms > engine.clock_ms
         if moved:
-            engine.advance(clock_ms)
+            step_ms = engine.next_step(clock_ms)
+            engine.advance(step_ms)
             self._clock_moved_ms = now_ms
-        current_ms = min([self._partitions_known_ms, *(c.offered_through_ms for c in cursors)])
+            if step_ms < clock_ms:
+                current_ms = min(current_ms, step_ms)
         before = self.caught_up, self._has_figures
         self.caught_up = now_ms - current_ms <= CAUGHT_UP_WITHIN_MS
         if self.caught_up and not self._has_figures and all(c.has_reached_an_end for c in cursors):
@@ -124,6 +131,7 @@ class Follower:
         if before[0] != self.caught_up:
             news = "has caught up" if self.caught_up else "has fallen behind"
             _log.info("Model %s %s", self.tracker.model.name, news)
+        self._explain_stall(now_ms)
         if self._has_figures and self.tracker.newest_event_ms > self._checked_event_ms:
             self._check_event_age()
         return moved or before != (self.caught_up, self._has_figures)
@@ -137,6 +145,27 @@ class Follower:
             self.caught_up,
             dict(self._lost_records),
         )
+
+    def export(self) -> State:
+        cursors = [(*partition, cursor.export()) for partition, cursor in self.cursors.items()]
+        reading = {
+            "start": self._start_ms,
+            "topic_ids": list(self._topic_ids.items()),
+            "lost_records": list(self._lost_records.items()),
+            "cursors": cursors,
+        }
+        return {"reading": reading, **self.tracker.export()}
+
+    def restore(self, state: State) -> None:
+        self.tracker.restore(state)
+        reading = state["reading"]
+        self._start_ms = reading["start"]
+        self._topic_ids, self._lost_records = (
+            dict(reading["topic_ids"]),
+            dict(reading["lost_records"]),
+        )
+        for topic, number, cursor in reading["cursors"]:
+            self.cursors[Partition(topic, number)] = Cursor.restored(cursor)
 
     def _restart(self, topic: str) -> None:
         for partition in [p for p in self.cursors if p.topic == topic]:
@@ -166,9 +195,47 @@ class Follower:
         cursor.jump(Position(first))
 
     def _miss(self, partition: Partition, span: Span | None) -> None:
-        for stream in self.readers[partition.topic].streams if span else ():
-            assert span
-            self.tracker.engine.miss(stream, span)
+        if span is None:
+            return
+        engine = self.tracker.engine
+        for stream in self.readers[partition.topic].streams:
+            engine.miss(stream, span)
+        if span[0] == LONG_AGO_MS and span[1] > self._start_ms and span[1] > self._needed_ms():
+            self._throttle.warn(
+                ("history", partition.topic),
+                "Model %s: topic %s partition %d has lost its records before %s, which the windows "
+                "need. Outcomes of earlier predictions cannot join%s",
+                self.tracker.model.name,
+                *partition,
+                format_time(span[1]),
+                ", and cases within `wait` of then do not settle"
+                * any(engine.rules.negative_if_absent),
+            )
+
+    def _needed_ms(self) -> int:
+        return self._partitions_known_ms - self.tracker.engine.rules.history_ms
+
+    def _explain_stall(self, now_ms: int) -> None:
+        self._first_turn_ms = self._first_turn_ms or now_ms
+        still_ms = now_ms - max(self._clock_moved_ms, self._first_turn_ms)
+        # Where Kafka or a topic is away altogether, the source says so.
+        if still_ms < _EXPLAIN_STALL_AFTER_MS or now_ms - self._partitions_known_ms > still_ms / 2:
+            return
+        partition, cursor = min(self.cursors.items(), key=lambda item: item[1].read_through_ms)
+        if cursor.open_transaction is not None:
+            cause = f"has an open transaction at offset {cursor.open_transaction}"
+        elif cursor.lag:
+            cause = f"has {cursor.lag} records that are not being fetched"
+        else:
+            cause = "has no leader that answers"
+        self._throttle.warn(
+            "stall",
+            "Model %s: the clock has stood still for %d s, because topic %s partition %d %s",
+            self.tracker.model.name,
+            still_ms // 1000,
+            *partition,
+            cause,
+        )
 
     def _check_event_age(self) -> None:
         self._checked_event_ms = self.tracker.newest_event_ms

@@ -7,8 +7,9 @@ import logging
 import time
 from collections.abc import Mapping, Sequence
 from concurrent import futures
-from typing import Any
+from concurrent.futures import Future
 
+from monitor.config.settings import Settings
 from monitor.core.rows import LONG_AGO_MS
 from monitor.logs import Throttle
 from monitor.sources.client import Displaced, Fetcher, KafkaTrouble, Partition, Topic
@@ -28,20 +29,26 @@ def wall_clock_ms() -> int:
     return time.time_ns() // 1_000_000
 
 
+def _close(connecting: Future[Connection]) -> None:
+    if not connecting.exception():
+        connecting.result().close()
+
+
 class KafkaSource:
-    def __init__(self, options: Mapping[str, Any], followers: Sequence[Follower]) -> None:
-        self._options = options
+    def __init__(self, settings: Settings, followers: Sequence[Follower]) -> None:
+        self._options = {**settings.kafka, "group_id": settings.group_id}
         self._followers = followers
         self._dispatcher = Dispatcher(followers)
-        self._connecting = connect_in_background(options)
+        self._connecting = connect_in_background(self._options)
         self._connection: Connection | None = None
         self._topics: Mapping[str, Topic | None] = {}
         self._leaders: dict[Partition, int] = {}
         self._asked_ms = self._answered_ms = self._delivered_ms = LONG_AGO_MS
         self._trouble_since_ms: int | None = None
+        self._committing: Future[None] | None = None
         self._throttle = Throttle(_log)
 
-    def step(self) -> None:
+    def step(self, *, may_fetch: bool) -> None:
         if self._connection is None:
             self._finish_connecting()
             return
@@ -50,7 +57,7 @@ class KafkaSource:
         now_ms = wall_clock_ms()
         front, rear = self._dispatcher.plan(list(self._leaders), now_ms)
         # Offsets mean nothing until we know that they are still in the same topic.
-        if (front or rear) and now_ms - self._answered_ms <= CAUGHT_UP_WITHIN_MS:
+        if may_fetch and (front or rear) and now_ms - self._answered_ms <= CAUGHT_UP_WITHIN_MS:
             self._fetch(connection.rear, rear, _WAIT_MS)
             self._fetch(connection.front, front, 0 if rear else _WAIT_MS)
         else:
@@ -66,10 +73,25 @@ class KafkaSource:
             if (followers := self._dispatcher.followers_of(partition))
         }
 
+    def commit_to_group(self, wait_seconds: float = 0) -> None:
+        """Show lag tools the slowest model's positions. Nothing ever reads them back."""
+        if self._committing and not futures.wait([self._committing], wait_seconds).done:
+            return
+        if self._committing and (error := self._committing.exception()):
+            self._throttle.warn(
+                "group",
+                "Cannot commit offsets to the group %s (%s). Only lag tools are affected",
+                self._options["group_id"],
+                error,
+            )
+        self._committing = None
+        if self._connection and (positions := self._dispatcher.slowest(self._leaders)):
+            self._committing = self._connection.scout.commit(positions)
+            futures.wait([self._committing], wait_seconds)
+
     def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = self._trouble_since_ms = None
+        self._connecting.add_done_callback(_close)  # now, or as soon as it has connected
+        self._connection = self._trouble_since_ms = self._committing = None
 
     def _finish_connecting(self) -> None:
         if futures.wait([self._connecting], _WAIT_MS / 1000).done:

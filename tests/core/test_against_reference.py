@@ -47,8 +47,8 @@ def random_arrivals(rng, rules, count):
 
 
 def small_engine(rules, rng):
-    sizes = rng.choice([(1, 4), (5, 40), (1 << 11, 1 << 12)])
-    return Engine(rules, Cases(rows.width(len(rules.segments)), sizes))
+    largest_generation = rng.choice([3, 40, 4096])
+    return Engine(rules, Cases(rows.width(len(rules.segments)), largest_generation))
 
 
 @pytest.mark.parametrize("seed", range(400))
@@ -87,7 +87,7 @@ def test_many_cases_at_every_step(seed):
         Event(n // 10, rng.choice([P, O]), n // 2 - rng.randrange(900), n % 3 == 0, segments, 0, n)
         for n in range(12_000)
     ]
-    engine = Engine(rules, Cases(rows.width(len(rules.segments)), (3000, 8000)))
+    engine = Engine(rules, Cases(rows.width(len(rules.segments)), 3000))
     offer(engine, events)
     for clock in range(0, 1700, 130):
         engine.advance(clock, complete=True)

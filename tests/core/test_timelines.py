@@ -181,3 +181,11 @@ def test_segment_values_are_bounded_and_their_slots_come_back():
     engine.advance(3 * HOUR + 1)
     assert [value for _, value, _ in engine.snapshot().segments()] == ["new"]
     assert len(engine.segments) == 5
+
+
+def test_a_new_segment_value_while_the_clock_stands_still():
+    engine = engine_with(
+        *pair(1, 0, segments=("old",)), at=1, segments=("v",), max_segment_values=9
+    )
+    offer(engine, pair(2, 5, segments=("new",)))
+    assert [value for _, value, _ in engine.snapshot().segments()] == ["old"]

@@ -1,0 +1,42 @@
+"""The settings that stored events were read under. With others, they would mean something else."""
+
+from typing import Any
+
+from monitor.config.settings import Model
+from monitor.config.text import fold_label
+from monitor.core.rows import STREAM_NAMES
+from monitor.errors import InputError
+
+Meaning = list[tuple[str, Any]]  # by configuration key, in the types that JSON gives back
+
+
+def meaning_of(model: Model) -> Meaning:
+    meaning: Meaning = [
+        ("positive", sorted(set(map(fold_label, model.positive)))),
+        ("negative", sorted(set(map(fold_label, model.negative)))),
+        ("threshold", model.threshold),
+        ("segments", list(model.segments)),
+    ]
+    for name, stream in zip(STREAM_NAMES, model.streams, strict=True):
+        where = sorted([field, sorted(set(values))] for field, values in stream.where.items())
+        meaning += [
+            (f"{name}.topic", stream.topic),
+            (f"{name}.where", where),
+            (f"{name}.fields.id", list(stream.fields.id)),
+            (f"{name}.fields.{name.removesuffix('s')}", stream.fields.label),
+            (f"{name}.fields.time", stream.fields.time),
+        ]
+    score = None if model.threshold is None else model.predictions.fields.score
+    return [*meaning, ("predictions.fields.score", score)]
+
+
+def require_same_meaning(model: Model, stored: Meaning) -> None:
+    now = dict(meaning_of(model))
+    changes = [f"`{key}` was {value!r}" for key, value in stored if now[key] != value]
+    if changes:
+        raise InputError(
+            f"The state of model {model.name} was counted under other settings: "
+            f"{'; '.join(changes)}. The two must not be mixed, and nothing was discarded. Set them "
+            "back, give the model a new name, or stop the daemon and discard its state with "
+            f"`model-monitor forget CONFIG {model.name}`."
+        )
