@@ -10,8 +10,10 @@ import numpy as np
 from monitor.config.settings import Model
 from monitor.core import rows
 from monitor.core.cases import Cases
-from monitor.core.engine import Engine, Rules
+from monitor.core.detector import Sensitivity
+from monitor.core.engine import Engine
 from monitor.core.rows import NO_LIMIT_MS, PREDICTIONS, STREAM_NAMES, Ints, Mask, Rows
+from monitor.core.rules import Rules
 from monitor.core.segments import NO_VALUE, OTHER_VALUES
 from monitor.core.state import State
 from monitor.decode.columns import text_of
@@ -49,6 +51,7 @@ def rules_of(model: Model) -> Rules:
         expect_every_ms=(model.predictions.expect_every_ms, model.outcomes.expect_every_ms),
         segments=model.segments,
         max_segment_values=model.max_segment_values,
+        sensitivity=Sensitivity(model.min_drop, model.accept_drops_before_ms or 0, model.tick_ms),
     )
 
 

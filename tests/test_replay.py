@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from monitor import cli, replay
-from monitor.core.engine import Rules
+from monitor.core.rules import Rules
 from monitor.sources import files
 from tests.reference import CELLS, Event, O, P, reference
 

@@ -12,6 +12,7 @@ from monitor.config.streams import (
     read_stream,
 )
 from monitor.config.text import MAX_LABEL_LENGTH, fold_label
+from monitor.config.values import parse_moment
 
 MAX_SEGMENTS = 16
 MAX_SEGMENT_VALUES = 4000
@@ -65,6 +66,16 @@ def _targets(entry: Entry) -> dict[str, float]:
     return {figure: _target(target) for figure, target in entry.section(TARGET_KEYS).items()}
 
 
+def _min_drop(entry: Entry) -> float:
+    min_drop = readers.number(entry)
+    if not 0 < min_drop < 1:
+        raise entry.error(
+            f"{entry.text()} is out of range. Give a difference above 0 and below 1, as in 0.02 "
+            "for a fall from 90% to 88%"
+        )
+    return min_drop
+
+
 _missing = readers.one_of("ignore", "negative")
 
 MODEL_KEYS: Keys = {
@@ -80,6 +91,8 @@ MODEL_KEYS: Keys = {
     "segments": ("segments", _segments),
     "max_segment_values": ("max_segment_values", readers.integer(1, MAX_SEGMENT_VALUES)),
     "targets": ("targets", _targets),
+    "min_drop": ("min_drop", _min_drop),
+    "accept_drops_before": ("accept_drops_before_ms", lambda entry: entry.parse(parse_moment)),
     # How these two are read depends on the command.
     "predictions": ("predictions", lambda entry: entry),
     "outcomes": ("outcomes", lambda entry: entry),

@@ -51,6 +51,9 @@ class Model:
     segments: tuple[str, ...] = ()
     max_segment_values: int = 500  # for each segment
     targets: Mapping[str, float] = field(default_factory=dict)  # "precision", "recall"
+    min_drop: float = 0.02
+    accept_drops_before_ms: int | None = None
+    tick_ms: int = MINUTE_MS  # the change detector's finest bucket; only the demo has another
 
     @property
     def streams(self) -> tuple[Stream, Stream]:

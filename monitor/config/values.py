@@ -3,6 +3,7 @@
 import ipaddress
 import math
 import re
+from datetime import UTC, datetime
 from fractions import Fraction
 
 from monitor.config.settings import HOUR_MS, MINUTE_MS, Address
@@ -54,6 +55,15 @@ def format_duration(ms: int) -> str:
     units = ("d", "h", "m", "s", "ms") if ms > DAY_MS else ("h", "m", "s", "ms")
     unit = next(unit for unit in units if ms % _UNITS_MS[unit] == 0)
     return f"{ms // _UNITS_MS[unit]}{unit}"
+
+
+def parse_moment(text: str) -> int:
+    """Unix milliseconds of an ISO 8601 date or time, which is UTC if it has no offset."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a time. Write it like 2027-01-31T09:30:00Z") from None
+    return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
 
 
 def parse_size(text: str) -> int:

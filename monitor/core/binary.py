@@ -11,6 +11,7 @@ from monitor.core.windows import NOT_COUNTED
 NEGATIVE, POSITIVE = 1, 2
 COUNTERS = ("true_positives", "false_positives", "false_negatives", "true_negatives")
 _TP, _FP, _FN, _TN = range(4)
+_RATIOS = (("precision", _FP), ("recall", _FN))  # each with its errors
 _Z_95 = 1.959963984540054
 
 Figures = dict[str, float]
@@ -36,11 +37,15 @@ def knowable(negative_if_absent: tuple[bool, bool], *, live: bool) -> frozenset[
     return frozenset(name for counter, name in enumerate(COUNTERS) if counter not in unknown)
 
 
+def knowable_ratios(known: frozenset[str]) -> tuple[str, ...]:
+    return tuple(name for name, errors in _RATIOS if COUNTERS[errors] in known)
+
+
 def figures(counts: Sequence[int], known: frozenset[str]) -> Figures:
     """Every figure that the known counters give. An undefined ratio is left out."""
     result: Figures = {name: n for name, n in zip(COUNTERS, counts, strict=True) if name in known}
     hits = counts[_TP]
-    for name, errors in (("precision", _FP), ("recall", _FN)):
+    for name, errors in _RATIOS:
         trials = hits + counts[errors]
         if COUNTERS[errors] in known and trials:
             result[name] = hits / trials

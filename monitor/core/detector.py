@@ -12,13 +12,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.core import drops, history, tallies, variation
-from monitor.core.history import DAY, DAYS, FIGURES, FIRST_DAY_ROW, HOUR
-from monitor.core.rows import Ints, Rows
+from monitor.core.history import DAY, DAYS, FIGURES, HOUR
+from monitor.core.rows import LONG_AGO_MS, Ints, Rows
+from monitor.core.state import State
 from monitor.core.tallies import KNOWN, SLOT
 from monitor.core.windows import WHOLE_MODEL
 
 _MERGE_AFTER_PIECES = 64
 _RETIRED_AFTER_GAPS = 10
+_SLOTS_AT_ONCE = 32  # growing moves every count, and so makes for a large checkpoint
 _LONGEST_LAG_TICKS = 5  # bounds the work that is done again for each copy
 
 
@@ -42,6 +44,8 @@ class Findings:
 
     evidence: history.Floats  # 1 is the alarm level
     drops: dict[int, Drop]
+    found_in_model: int  # drops so far, ended or not, as the next
+    found_in_values: int
 
 
 class Detector:
@@ -52,15 +56,17 @@ class Detector:
         self._sensitivity = sensitivity
         self._figures = np.array([FIGURES.index(name) for name in figures], np.int64)
         self._segments = segments
+        self._accept_before = -(-sensitivity.accept_before_ms // sensitivity.tick_ms)
+        self._empty_through_ms = LONG_AGO_MS  # a view added later takes nothing back from before
         self._clock = 0  # the ticks before this one are over
         self._complete = 0  # and those before this one are judged for good
         self._now = 0  # the last of them that had a tally
         self._waiting: list[Ints] = []
         self._counts = np.zeros((history.ROWS, 1, history.COUNTERS), np.int64)
         self._notes = np.zeros((DAYS, 1, len(FIGURES), history.NOTES))
-        self._changed = np.zeros(history.ROWS, np.bool_)  # a day's row stands for its notes too
         self._series = np.zeros((1, len(FIGURES)), drops.SERIES)
         self._among_values = np.zeros((segments, len(FIGURES)))
+        self._found = np.zeros((len(FIGURES), 2), np.int64)
         self._steps = np.empty((2, history.ROWS), history.STEP)
         self._findings: dict[str, Findings] | None = None
 
@@ -72,6 +78,7 @@ class Detector:
     def make_room(self, slots: int) -> None:
         missing = slots - len(self._series)
         if missing > 0:
+            missing = max(missing, min(len(self._series), _SLOTS_AT_ONCE))
             self._counts = np.pad(self._counts, ((0, 0), (0, missing), (0, 0)))
             self._notes = np.pad(self._notes, ((0, 0), (0, missing), (0, 0), (0, 0)))
             self._series = np.concatenate(
@@ -81,20 +88,19 @@ class Detector:
 
     def forget(self, slots: list[int]) -> None:
         """These slots are free for other values."""
-        self._changed |= self._counts[:, slots].any(axis=(1, 2))
-        self._changed[FIRST_DAY_ROW:] |= self._notes[:, slots].any(axis=(1, 2, 3))
         self._counts[:, slots] = self._notes[:, slots] = self._series[slots] = 0
         self._waiting = [piece[~np.isin(piece[:, SLOT], slots)] for piece in self._waiting]
         self._findings = None
 
     def add(self, cases: Rows, time_ms: Ints, known_ms: Ints, counters: Ints, amount: int) -> None:
         """Count cases, or with -1 take them back, with effect from `known_ms`."""
-        shape = (self._sensitivity.tick_ms, self._segments, len(self._series))
-        self.add_tallies(
-            tallies.tally(known_ms, time_ms, counters, cases.view(np.uint16), amount, *shape)
+        shape = (
+            self._empty_through_ms,
+            self._sensitivity.tick_ms,
+            self._segments,
+            len(self._series),
         )
-
-    def add_tallies(self, piece: Ints) -> None:
+        piece = tallies.tally(known_ms, time_ms, counters, cases.view(np.uint16), amount, *shape)
         if len(piece):
             np.maximum(piece[:, KNOWN], self._complete, out=piece[:, KNOWN])
             self._waiting.append(piece)
@@ -112,10 +118,35 @@ class Detector:
     def findings(self) -> dict[str, Findings]:
         """By figure."""
         if self._findings is None:
-            ahead = copy.deepcopy(self) if self._complete < self._clock else self
-            ahead._judge_before(self._clock)
+            ahead = self
+            if any((piece[:, KNOWN] < self._clock).any() for piece in self._waiting):
+                ahead = copy.deepcopy(self)
+                ahead._judge_before(self._clock)
             self._findings = {FIGURES[figure]: ahead._find(figure) for figure in self._figures}
         return self._findings
+
+    def export(self) -> State:
+        self._waiting = [tallies.merged(self._waiting)]
+        return {
+            "ticks": [self._clock, self._complete, self._now],
+            "empty_through": self._empty_through_ms,
+            "waiting": self._waiting[0],
+            "counts": self._counts,
+            "notes": self._notes,
+            "series": self._series,
+            "among_values": self._among_values,
+            "found": self._found,
+        }
+
+    def restore(self, state: State | None, clock_ms: int) -> None:
+        """Without a state, the view is new and begins at the clock."""
+        self._empty_through_ms = state["empty_through"] if state else clock_ms
+        self._findings = None
+        if state:
+            self._clock, self._complete, self._now = state["ticks"]
+            self._waiting, self._counts = [state["waiting"]], state["counts"]
+            self._notes, self._series = state["notes"], state["series"]
+            self._among_values, self._found = state["among_values"], state["found"]
 
     def _judge_before(self, complete: int) -> None:
         if complete <= self._complete:
@@ -137,16 +168,15 @@ class Detector:
             self._now,
             self._counts,
             self._notes,
-            self._changed,
             self._series,
             self._among_values,
+            self._found,
             self._figures,
             self._sensitivity.min_drop,
-            -(-self._sensitivity.accept_before_ms // self._sensitivity.tick_ms),
+            self._accept_before,
             self._steps,
         )
         self._now = int(due[-1, KNOWN])
-        self._changed[FIRST_DAY_ROW + today % DAYS] = True
 
     def _begin_day(self, today: int) -> None:
         """Learn the usual variation from the days that are over."""
@@ -162,8 +192,6 @@ class Detector:
         series[series["judged"] <= (today - DAYS + 1) * DAY] = 0
         for day in range(max(last_day, today - DAYS) + 1, today + 1):
             self._notes[day % DAYS] = 0
-        for day in range(last_day - history.HOURS // 24 + 1, last_day + 1):
-            self._changed[FIRST_DAY_ROW + day % DAYS] = True
 
     def _find(self, figure: int) -> Findings:
         series = self._series[:, figure]
@@ -171,8 +199,11 @@ class Detector:
         # A value that is gone while the model goes on, like a canary rolled back, is no news.
         usual_gap = np.where(raised, judged - series["start"], 0) / np.maximum(series["trials"], 1)
         retired = judged[WHOLE_MODEL] - judged > np.maximum(HOUR, _RETIRED_AFTER_GAPS * usual_gap)
-        expired = self._complete - np.where(raised, raised, judged) > drops.ACCEPTED_AFTER
-        current = ~retired & ~expired
+        # These end for good with their next case.
+        accepted = self._clock - np.where(raised, raised, judged) > drops.ACCEPTED_AFTER
+        if self._accept_before <= self._clock:
+            accepted |= (raised > 0) & (series["start"] < self._accept_before)
+        current = ~retired & ~accepted
         return Findings(
             np.where(current, series["evidence"], 0.0),
             {
@@ -183,4 +214,5 @@ class Detector:
                 )
                 for slot in np.flatnonzero(current & (raised > 0)).tolist()
             },
+            *self._found[figure].tolist(),
         )

@@ -24,13 +24,13 @@ from monitor.core.history import (
     Floats,
     Record,
 )
-from monitor.core.rows import Ints, Mask
+from monitor.core.rows import Ints
 from monitor.core.tallies import AMOUNTS, KNOWN, SEGMENT, SLOT, TICK
 from monitor.core.windows import WHOLE_MODEL
 
 ACCEPTED_AFTER = 14 * DAY
 
-# All zeros is a series without a past. Every field is 8 bytes, so that it is saved as words.
+# All zeros is a series without a past.
 SERIES = np.dtype(
     [
         ("segment", np.int64),
@@ -56,9 +56,9 @@ def run_day(
     now: int,
     counts: Ints,
     notes: Floats,
-    changed: Mask,
     series: NDArray[Any],
     among_values: Floats,
+    found: Ints,
     figures: Ints,
     min_drop: float,
     accepted_before: int,
@@ -71,11 +71,11 @@ def run_day(
         tick = tallies[first, KNOWN]
         if tick // HOUR != now // HOUR and tick // DAY == now // DAY:
             variation.note_minutes(counts, notes, now)
-        history.slide(counts, changed, now, tick)
+        history.slide(counts, now, tick)
         now, end = tick, first
         while end < len(tallies) and tallies[end, KNOWN] == now:
             tally = tallies[end]
-            history.add(counts, changed, now, tally[TICK], tally[SLOT], tally[AMOUNTS:])
+            history.add(counts, now, tally[TICK], tally[SLOT], tally[AMOUNTS:])
             end += 1
 
         for figure in figures:
@@ -89,10 +89,12 @@ def run_day(
                     due[count] = slot
                     count += 1
                 if one["raised"] and tally[TICK] >= max(one["start"], now - (DAYS - 1) * DAY):
-                    _set_aside(one, notes[:, slot, figure], changed, tally[TICK], hits, errors)
+                    _set_aside(one, notes[:, slot, figure], tally[TICK], hits, errors)
             if count:
                 rules = (now, figure, min_drop, accepted_before)
-                _judge(due[:count], rules, counts, notes, changed, series, among_values, steps)
+                _judge(due[:count], rules, counts, notes, series, among_values, steps)
+            for slot in due[:count]:
+                found[figure, int(slot != WHOLE_MODEL)] += series[slot, figure]["raised"] == now + 1
         first = end
 
 
@@ -102,7 +104,6 @@ def _judge(
     rules: tuple[int, int, float, int],
     counts: Ints,
     notes: Floats,
-    changed: Mask,
     series: NDArray[Any],
     among_values: Floats,
     room: NDArray[Any],
@@ -149,9 +150,9 @@ def _judge(
                 best = as_new if as_new[0] > best[0] else best
             one["evidence"] = best[0]
             if best[0] >= 1:
-                _begin(one, own_notes, changed, now, steps[: best[1] + 1], best[2])
+                _begin(one, own_notes, now, steps[: best[1] + 1], best[2])
         elif one["start"] < accepted_before <= now or now - one["raised"] >= ACCEPTED_AFTER:
-            _make_baseline(one["start"], counts, own_notes, changed, now, slot, figure)
+            _make_baseline(one["start"], counts, own_notes, now, slot, figure)
             _end(one, now)
         elif evidence.has_recovered(steps, one, usual[0], min_drop):
             _end(one, now)
@@ -165,7 +166,6 @@ def _judge(
 def _begin(
     one: Record,
     notes: Floats,
-    changed: Mask,
     now: int,
     steps: NDArray[Any],
     before: evidence.Level,
@@ -176,24 +176,21 @@ def _begin(
     for step in steps:
         hits = int(step["hits"] - one["hits"])
         errors = int(step["trials"] - one["trials"]) - hits
-        _set_aside(one, notes, changed, step["tick"], hits, errors)
+        _set_aside(one, notes, step["tick"], hits, errors)
 
 
 @compiled
-def _set_aside(
-    one: Record, notes: Floats, changed: Mask, tick: int, hits: int, errors: int
-) -> None:
+def _set_aside(one: Record, notes: Floats, tick: int, hits: int, errors: int) -> None:
     """Count cases for the drop, and keep them out of every later baseline."""
     one["hits"] += hits
     one["trials"] += hits + errors
     notes[tick // DAY % DAYS, ASIDE_HITS] += hits
     notes[tick // DAY % DAYS, ASIDE_TRIALS] += hits + errors
-    changed[FIRST_DAY_ROW + tick // DAY % DAYS] = True
 
 
 @compiled
 def _make_baseline(
-    start: int, counts: Ints, notes: Floats, changed: Mask, now: int, slot: int, figure: int
+    start: int, counts: Ints, notes: Floats, now: int, slot: int, figure: int
 ) -> None:
     """Keep the cases of the drop, and set aside all that came before it."""
     for day in range(now // DAY - DAYS + 1, now // DAY + 1):
@@ -202,7 +199,6 @@ def _make_baseline(
         in_drop = day >= start // DAY
         note[ASIDE_HITS] = hits - note[ASIDE_HITS] * in_drop
         note[ASIDE_TRIALS] = trials - note[ASIDE_TRIALS] * in_drop
-        changed[row] = True
 
 
 @compiled

@@ -1,19 +1,19 @@
 """One model's counting. `offer` takes events in any order; `advance` moves the clock over them.
 
-What a case adds to the live view is a function of its row alone. So a batch is counted by taking
-back what the touched rows added before and adding what they add now.
+The join's journal says what each event changed. Windows, the change detectors and the figures on
+traffic all count from that.
 """
-
-from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
-from monitor.core import binary, join, rows
+from monitor.core import binary, changes, join, rows
 from monitor.core.backlog import Backlog, Lane
 from monitor.core.cases import Cases
+from monitor.core.detector import Detector
 from monitor.core.numbering import number_keys
 from monitor.core.observation import Observation, Span, share_outside, within
+from monitor.core.pace import Pace
+from monitor.core.predictions import Predictions
 from monitor.core.rows import (
     ABSENT,
     DUE,
@@ -29,41 +29,16 @@ from monitor.core.rows import (
     Mask,
     Rows,
 )
+from monitor.core.rules import LIVE, SETTLED, Rules
 from monitor.core.segments import SegmentSlots
 from monitor.core.snapshot import CLOSING_RESULTS, Snapshot, WindowCounts
 from monitor.core.state import State
+from monitor.core.strays import Strays
 from monitor.core.windows import Window
 
-LIVE, SETTLED = "live", "settled"
 _EVENTS_AT_ONCE = 1 << 14  # keeps a batch's working set in the processor's cache
 _CASES_CLOSED_AT_ONCE = 1 << 21
 _DEFERRED_LANE = (-1, -1)
-
-
-@dataclass(frozen=True, slots=True)
-class Rules:
-    windows_ms: Mapping[str, int]
-    wait_ms: int
-    grace_ms: int
-    negative_if_absent: tuple[bool, bool] = (False, False)  # by stream, as the next
-    expect_every_ms: tuple[int | None, int | None] = (None, None)
-    segments: tuple[str, ...] = ()
-    max_segment_values: int = 0
-
-    @property
-    def lifetime_ms(self) -> int:
-        """From a case's first event to its closing."""
-        return self.wait_ms + self.grace_ms
-
-    @property
-    def history_ms(self) -> int:
-        """How far back the events reach that the windows depend on."""
-        longest_ms = max(self.windows_ms.values())
-        return longest_ms + longest_ms // 60 + 60 + self.lifetime_ms + self.wait_ms
-
-    @property
-    def views(self) -> tuple[str, ...]:
-        return ((LIVE,), (LIVE, SETTLED), (SETTLED,))[sum(self.negative_if_absent)]
 
 
 class Engine:
@@ -78,6 +53,17 @@ class Engine:
             for view in rules.views
             for name, length_ms in rules.windows_ms.items()
         }
+        self._detectors = {
+            view: Detector(
+                rules.sensitivity,
+                binary.knowable_ratios(self._knowable(view)),
+                len(rules.segments),
+                rules.grace_ms if view == LIVE else 0,  # cases close by the clock alone
+            )
+            for view in rules.views
+        }
+        self._predictions = Predictions(rules.windows_ms, not rules.negative_if_absent[PREDICTIONS])
+        self._strays, self._pace = Strays(rules.grace_ms), Pace()
         self._observations = [Observation(every_ms) for every_ms in rules.expect_every_ms]
         self._began_ms = NEVER_MS
         self._verdicts = np.zeros((4, 2), np.int64)  # by verdict and stream
@@ -93,8 +79,7 @@ class Engine:
         self._began_ms = int(events[:, DUE].min(initial=self._began_ms))
         self._observations[lane[0]].hear(events[:, DUE])
         self.backlog.add(lane, events)
-        for window in self._windows.values():
-            window.make_room(len(self.segments))
+        self._follow_slots()
 
     def miss(self, stream: int, span: Span) -> None:
         """Some of the stream's records from this time will never be read."""
@@ -114,12 +99,20 @@ class Engine:
         self.clock_ms = clock_ms = max(self.clock_ms, clock_ms)
         for window in self._windows.values():
             window.slide(clock_ms)
-        self._apply_backlog(clock_ms if complete else clock_ms - self.rules.grace_ms)
+        self._predictions.slide(clock_ms)
+        complete_ms = clock_ms if complete else clock_ms - self.rules.grace_ms
+        self._apply_backlog(complete_ms)
         self.close(clock_ms - self.rules.lifetime_ms)
+        self._strays.advance(complete_ms)
+        self._pace.advance(clock_ms)
+        for detector in self._detectors.values():
+            detector.advance(clock_ms)
 
         reach_ms = max(window.reach_ms for window in self._windows.values())
         gone_ms = self.cases.closed_through_ms - reach_ms
-        self.segments.release(gone_ms)
+        remembered_ms = max(detector.reach_ms for detector in self._detectors.values())
+        self.segments.release(gone_ms, gone_ms - remembered_ms)
+        self._follow_slots()
         for observation in self._observations:
             observation.forget(gone_ms - self.rules.wait_ms)
 
@@ -132,10 +125,16 @@ class Engine:
             matched = len(observed) - no_prediction - no_outcome
             self._closed += (matched, no_outcome, no_prediction, len(closed) - len(observed))
             closed_ms = np.minimum(observed[:, OPENED] + self.rules.lifetime_ms, self.clock_ms)
-            self._count(SETTLED, observed, closed_ms, 1)
+            self._count(SETTLED, observed, closed_ms, closed_ms, 1)
 
     def snapshot(self) -> Snapshot:
         accepted = self._verdicts[join.ACCEPTED] + self._verdicts[join.CORRECTION]
+        findings = {
+            (view, figure): found
+            for view, detector in self._detectors.items()
+            for figure, found in detector.findings().items()
+        }
+        dropped = {slot for found in findings.values() for slot in found.drops}
         return Snapshot(
             clock_ms=self.clock_ms,
             windows=tuple(
@@ -143,12 +142,12 @@ class Engine:
                     view,
                     name,
                     window.totals(),
-                    binary.knowable(self.rules.negative_if_absent, live=view == LIVE),
+                    self._knowable(view),
                     self._covered(view, window),
                 )
                 for (view, name), window in self._windows.items()
             ),
-            segment_slots=self.segments.in_use(),
+            segment_slots=self.segments.in_use(also=dropped),
             segment_overflows=dict(zip(self.segments.names, self.segments.overflows, strict=True)),
             accepted=tuple(accepted.tolist()),
             repeats=tuple(self._verdicts[join.REPEAT].tolist()),
@@ -158,6 +157,13 @@ class Engine:
             cases_on_disk=self.cases.count_on_disk,
             closed_cases=dict(zip(CLOSING_RESULTS, self._closed.tolist(), strict=True)),
             waiting_events=len(self.backlog),
+            findings=findings,
+            predictions=self._predictions.counts(),
+            outcome_delays=tuple(self._predictions.delays.tolist()),
+            outcome_delay_sum_ms=self._predictions.delay_sum_ms,
+            unmatched_outcomes=self._strays.count,
+            last_event_ms=self._pace.last_event_ms(),
+            usual_silence_ms=self._pace.usual_silence_ms(),
         )
 
     def export(self) -> State:
@@ -175,9 +181,16 @@ class Engine:
                 for name, observation in zip(STREAM_NAMES, self._observations, strict=True)
             },
             "windows": {
-                self._identity(view, window): window.export()
+                self._identity(view, window.length_ms): window.export()
                 for (view, _), window in self._windows.items()
             },
+            "detectors": {
+                self._detector_identity(view): detector.export()
+                for view, detector in self._detectors.items()
+            },
+            "predictions": self._predictions.export(),
+            "strays": self._strays.export(),
+            "pace": self._pace.export(),
         }
 
     def restore(self, state: State) -> None:
@@ -190,21 +203,40 @@ class Engine:
         for name, observation in zip(STREAM_NAMES, self._observations, strict=True):
             observation.restore(state["observed"][name], self.clock_ms)
         for (view, _), window in self._windows.items():
-            if saved := state["windows"].get(self._identity(view, window)):
-                window.restore(saved)
-            else:
-                window.empty_through_ms = self.clock_ms
-            window.make_room(len(self.segments))
+            saved = state["windows"].get(self._identity(view, window.length_ms))
+            window.restore(saved, self.clock_ms)
+        for view, detector in self._detectors.items():
+            detector.restore(state["detectors"].get(self._detector_identity(view)), self.clock_ms)
+        self._predictions.restore(state["predictions"], self.clock_ms)
+        self._strays.restore(state["strays"])
+        self._pace.restore(state["pace"])
+        self._follow_slots()
 
-    def _identity(self, view: str, window: Window) -> str:
+    def _follow_slots(self) -> None:
+        freed = self.segments.take_freed()
+        for window in self._windows.values():
+            window.make_room(len(self.segments))
+        for detector in self._detectors.values():
+            detector.make_room(len(self.segments))
+            if freed:
+                detector.forget(freed)
+
+    def _knowable(self, view: str) -> frozenset[str]:
+        return binary.knowable(self.rules.negative_if_absent, live=view == LIVE)
+
+    def _detector_identity(self, view: str) -> str:
+        return self._identity(view, self.rules.sensitivity.tick_ms)
+
+    def _identity(self, view: str, length_ms: int) -> str:
         """Windows with the same identity count the same thing, whatever they are called."""
         absent = zip(STREAM_NAMES, self.rules.negative_if_absent, strict=True)
         negatives = [name for name, negative in absent if negative and view == SETTLED]
-        return " ".join([view, str(window.length_ms), *negatives])
+        return " ".join([view, str(length_ms), *negatives])
 
     def _apply_backlog(self, complete_ms: int) -> None:
         deferred = None
         for events in self.backlog.take(self.clock_ms, _EVENTS_AT_ONCE):
+            self._pace.hear(events)
             # Deferred events go first in the next batch, or their successors would overtake them.
             batch = events if deferred is None else np.concatenate((deferred, events))
             deferred = self._apply(batch, complete_ms)
@@ -220,22 +252,25 @@ class Engine:
         found = self.cases.find(keys.take(firsts))
         cases = np.empty((len(found.rows) + len(events), events.shape[1]), np.int64)
         cases[: len(found.rows)] = found.rows
-        count, verdicts = join.join(
+        count, verdicts, journal = join.join(
             events, id_of_event, cases, found.key_indexes, self.rules.wait_ms, complete_ms
         )
         cases = cases[:count]
         self.cases.save(found, cases)
-        for version, amount in ((found.rows, -1), (cases, 1)):
-            self._awaited += amount * _lacking(version)
-            self._count(LIVE, version, rows.times_ms(version), amount)
-
+        self._awaited += _lacking(cases) - _lacking(found.rows)
         tally = np.bincount(verdicts * 2 + (events[:, ORDER] & 1), minlength=8).reshape(4, 2)
         self._verdicts += tally
+
+        for amount in (1, -1) if tally[join.CORRECTION].any() else (1,):
+            versions = changes.versions(events, journal, cases, amount < 0)
+            self._count(LIVE, versions, rows.times_ms(versions), versions[:, DUE].copy(), amount)
+        self._predictions.note(events, journal)
+        self._strays.note(events, journal)
         if not tally[join.DEFERRED].any():
             return None
         return rows.select(events, verdicts == join.DEFERRED)
 
-    def _count(self, view: str, cases: Rows, time_ms: Ints, amount: int) -> None:
+    def _count(self, view: str, cases: Rows, time_ms: Ints, known_ms: Ints, amount: int) -> None:
         if view not in self.rules.views or not len(cases):
             return
         counters = binary.counters(
@@ -245,6 +280,7 @@ class Engine:
         )
         for name in self.rules.windows_ms:
             self._windows[view, name].add(cases, time_ms, counters, amount)
+        self._detectors[view].add(cases, time_ms, known_ms, counters, amount)
 
     def _unobserved(self) -> list[Span]:
         """The opening times of cases for which silence cannot be taken as a negative."""

@@ -44,21 +44,17 @@ STEP = np.dtype(
 
 
 @compiled
-def slide(counts: Ints, changed: NDArray[np.bool_], now: int, tick: int) -> None:
+def slide(counts: Ints, now: int, tick: int) -> None:
     for length, first_row, size in _RINGS:
         for bucket in range(max(now // length, tick // length - size) + 1, tick // length + 1):
             counts[first_row + bucket % size] = 0
-            changed[first_row + bucket % size] = True
 
 
 @compiled
-def add(
-    counts: Ints, changed: NDArray[np.bool_], now: int, tick: int, slot: int, amounts: Ints
-) -> None:
+def add(counts: Ints, now: int, tick: int, slot: int, amounts: Ints) -> None:
     for length, first_row, size in _RINGS:
         if tick // length > now // length - size:
             row = first_row + tick // length % size
-            changed[row] = True
             for counter in range(COUNTERS):
                 counts[row, slot, counter] += amounts[counter]
 

@@ -25,6 +25,10 @@ from monitor.core.rows import (
 ACCEPTED, REPEAT, CORRECTION, DEFERRED = range(4)
 _NONE = -1
 
+# The journal has a row for each event: the case that it changed, and what that was before.
+CASE, WAS_ORDER, WAS_OPENED, WAS_PREDICTION, WAS_OUTCOME = range(5)
+UNCHANGED = -1
+
 
 @compiled
 def join(
@@ -34,16 +38,17 @@ def join(
     id_of_case: Ints,
     wait_ms: int,
     complete_ms: int,
-) -> tuple[int, NDArray[np.int8]]:
+) -> tuple[int, NDArray[np.int8], Rows]:
     """Apply `events`, which are in time order, to `cases`.
 
     `cases` begins with the open cases that have these events' ids, one for each entry of
     `id_of_case`, and has room for one more for each event. No event at or before `complete_ms` is
-    still to come. Returns the number of cases, and what became of each event.
+    still to come. Returns the number of cases, what became of each event, and the journal.
     """
     event_cells = events.view(np.uint16)
     case_cells = cases.view(np.uint16)
     verdicts = np.empty(len(events), np.int8)
+    journal = np.empty((len(events), WAS_OUTCOME + 1), np.int64)
     deferring = np.zeros((len(events), 2), np.bool_)
 
     # An id can have several open cases. They form a list, the newest first.
@@ -63,6 +68,7 @@ def join(
     for event in range(len(events)):
         number, order = id_of_event[event], events[event, ORDER]
         time_ms, stream = order >> 1, order & 1
+        journal[event, CASE] = UNCHANGED
         after, before = _NONE, newest[number]
         while before != _NONE and cases[before, OPENED] > time_ms:
             after, before = before, older[before]
@@ -82,8 +88,10 @@ def join(
 
         if before != _NONE and time_ms <= cases[before, OPENED] + wait_ms:
             case = before
+            journal[event, WAS_OPENED] = cases[case, OPENED]
         elif after != _NONE and cases[after, ORDER] >> 1 <= time_ms + wait_ms:
             case = after
+            journal[event, WAS_OPENED] = cases[case, OPENED]
             cases[case, OPENED] = time_ms
         else:
             case = count
@@ -97,6 +105,8 @@ def join(
             else:
                 older[after] = case
             verdicts[event] = ACCEPTED
+            journal[event, CASE], journal[event, WAS_ORDER] = case, order
+            journal[event, WAS_PREDICTION] = journal[event, WAS_OUTCOME] = ABSENT
             continue
 
         label = event_cells[event, FIRST_CELL + stream]
@@ -106,9 +116,12 @@ def join(
             verdicts[event] = REPEAT
             continue
         verdicts[event] = ACCEPTED if standing == ABSENT else CORRECTION
+        journal[event, CASE], journal[event, WAS_ORDER] = case, cases[case, ORDER]
+        journal[event, WAS_PREDICTION] = case_cells[case, FIRST_CELL + PREDICTIONS]
+        journal[event, WAS_OUTCOME] = case_cells[case, FIRST_CELL + OUTCOMES]
         cases[case, ORDER] = max(cases[case, ORDER], order)
         case_cells[case, FIRST_CELL + stream] = label
         if stream == PREDICTIONS:
             for cell in range(FIRST_SEGMENT_CELL, case_cells.shape[1]):
                 case_cells[case, cell] = event_cells[event, cell]
-    return count, verdicts
+    return count, verdicts, journal

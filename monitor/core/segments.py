@@ -1,6 +1,10 @@
-"""Small numbers (slots) for segment values, so that rows and windows hold no text."""
+"""Small numbers (slots) for segment values, so that rows and windows hold no text.
 
-from collections.abc import Sequence
+A value that no case or window holds any more is *idle*. It keeps its slot for as long as the change
+detector remembers it, unless a new value needs its place.
+"""
+
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -19,6 +23,8 @@ class SegmentSlots:
         self._slots: list[dict[str, int]] = [{} for _ in names]
         self._free: list[int] = []
         self._last_used_ms = np.array([NEVER_MS])  # slot 0 is the whole model's
+        self._idle_through_ms = LONG_AGO_MS
+        self._freed: list[int] = []
         self.overflows = [0] * len(names)
 
     def __len__(self) -> int:
@@ -29,7 +35,10 @@ class SegmentSlots:
         uses = np.bincount(codes, minlength=len(values))
         slot_of_code = np.zeros(len(values), np.uint16)
         known = self._slots[segment]
-        for code in np.flatnonzero(uses).tolist():
+        used = np.flatnonzero(uses).tolist()
+        if len(known) + len(used) > self._max_values:
+            self._make_places(known, {values[code] for code in used})
+        for code in used:
             value = values[code]
             if value not in known and value != NO_VALUE:
                 reserved = (NO_VALUE in known) + (OTHER_VALUES in known)
@@ -45,34 +54,60 @@ class SegmentSlots:
         np.maximum.at(self._last_used_ms, slot_of_code, -negated_ms)
         return slot_of_code.take(codes)
 
-    def release(self, through_ms: int) -> None:
-        """Free the values last seen at or before `through_ms`. No case or bucket may hold them."""
-        stale = np.flatnonzero(self._last_used_ms <= through_ms).tolist()
-        if stale:
-            self._last_used_ms[stale] = NEVER_MS
-            self._free += stale
-            gone = set(stale)
-            self._slots = [
-                {value: slot for value, slot in known.items() if slot not in gone}
-                for known in self._slots
-            ]
+    def release(self, idle_through_ms: int, forgotten_through_ms: int) -> None:
+        """Both are times at or before which a value was last seen."""
+        self._idle_through_ms = idle_through_ms
+        if stale := np.flatnonzero(self._last_used_ms <= forgotten_through_ms).tolist():
+            self._free_slots(stale)
 
-    def in_use(self) -> tuple[tuple[str, str, int], ...]:
-        """Segment, value and slot."""
+    def take_freed(self) -> list[int]:
+        """The slots that were freed since the last call. Some may have a new value already."""
+        freed, self._freed = self._freed, []
+        return freed
+
+    def in_use(self, also: Collection[int] = ()) -> tuple[tuple[str, str, int], ...]:
+        """Segment, value and slot of the values that are not idle, and of the slots in `also`."""
+        busy = (self._last_used_ms > self._idle_through_ms).tolist()
         return tuple(
             (name, value, slot)
             for name, known in zip(self.names, self._slots, strict=True)
             for value, slot in known.items()
+            if busy[slot] or slot in also
         )
 
     def export(self) -> State:
-        return {"slots": self._slots, "last_used": self._last_used_ms, "overflows": self.overflows}
+        return {
+            "slots": self._slots,
+            "last_used": self._last_used_ms,
+            "idle_through": self._idle_through_ms,
+            "overflows": self.overflows,
+        }
 
     def restore(self, state: State) -> None:
         self._slots, self._last_used_ms = state["slots"], state["last_used"]
-        self.overflows = state["overflows"]
+        self._idle_through_ms, self.overflows = state["idle_through"], state["overflows"]
         used = {slot for known in self._slots for slot in known.values()}
         self._free = [slot for slot in range(1, len(self)) if slot not in used]
+
+    def _make_places(self, known: dict[str, int], wanted: set[str]) -> None:
+        """Free as many idle values as the wanted ones need, the longest idle first."""
+        reserved = {NO_VALUE, OTHER_VALUES}
+        lacking = len((known.keys() | wanted) - reserved) - self._max_values
+        if lacking > 0:
+            others = np.array([known[value] for value in known.keys() - wanted - reserved], int)
+            idle = np.sort(others[self._last_used_ms[others] <= self._idle_through_ms])
+            if len(idle):
+                oldest_first = np.argsort(self._last_used_ms[idle], kind="stable")
+                self._free_slots(idle[oldest_first[:lacking]].tolist())
+
+    def _free_slots(self, slots: list[int]) -> None:
+        self._last_used_ms[slots] = NEVER_MS
+        self._free += slots
+        self._freed += slots
+        gone = set(slots)
+        for known in self._slots:
+            for value in [value for value, slot in known.items() if slot in gone]:
+                del known[value]
 
     def _take_slot(self) -> int:
         if not self._free:

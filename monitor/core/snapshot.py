@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from monitor.core import binary
+from monitor.core.detector import Findings
+from monitor.core.predictions import PredictionCounts
 from monitor.core.rows import Ints
 from monitor.core.windows import WHOLE_MODEL
 
@@ -23,6 +25,17 @@ class WindowCounts:
 
 
 @dataclass(frozen=True, slots=True)
+class NamedDrop:
+    figure: str
+    view: str
+    segment: str | None  # None for the whole model, as the next
+    value: str | None
+    before: float
+    since: float
+    start_ms: int
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     clock_ms: int
     windows: tuple[WindowCounts, ...]
@@ -36,6 +49,21 @@ class Snapshot:
     cases_on_disk: int
     closed_cases: Mapping[str, int]
     waiting_events: int
+    findings: Mapping[tuple[str, str], Findings]  # by view and figure
+    predictions: tuple[PredictionCounts, ...]
+    outcome_delays: tuple[int, ...]  # by bucket of DELAY_BOUNDS_SECONDS, then the longer ones
+    outcome_delay_sum_ms: int
+    unmatched_outcomes: int
+    last_event_ms: tuple[int | None, ...]  # by stream, as the next
+    usual_silence_ms: tuple[int | None, ...]
+
+    def drops(self) -> Iterator[NamedDrop]:
+        """The whole model's first, then those of segment values."""
+        for segment, value, slot in [(None, None, WHOLE_MODEL), *sorted(self.segment_slots)]:
+            for (view, figure), findings in self.findings.items():
+                if drop := findings.drops.get(slot):
+                    levels = (drop.before, drop.since, drop.start_ms)
+                    yield NamedDrop(figure, view, segment, value, *levels)
 
     def segments(self) -> Iterator[tuple[str, str, int]]:
         """Segment, value and slot of the values that have a case in any window."""

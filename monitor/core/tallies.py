@@ -22,6 +22,7 @@ def tally(
     counters: Ints,
     cells: Cells,
     amount: int,
+    after_ms: int,
     tick_ms: int,
     segments: int,
     slots: int,
@@ -32,7 +33,7 @@ def tally(
     count = run_start = 0
     known = tick = -2
     for case in range(len(time_ms)):
-        if not 0 <= counters[case] < COUNTERS:
+        if not 0 <= counters[case] < COUNTERS or time_ms[case] <= after_ms:
             continue
         if not (
             0 <= known_ms[case] - known * tick_ms < tick_ms

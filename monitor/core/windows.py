@@ -23,11 +23,14 @@ def _add(
     segments: int,
     amount: int,
 ) -> None:
+    bucket, start_ms = 0, LONG_AGO_MS
     for case in range(len(time_ms)):
         counter = counters[case]
         if counter == NOT_COUNTED or time_ms[case] < earliest_ms:
             continue
-        bucket = time_ms[case] // bucket_ms % _BUCKETS
+        if not 0 <= time_ms[case] - start_ms < bucket_ms:  # dividing costs more than the rest
+            number = time_ms[case] // bucket_ms
+            bucket, start_ms = number % _BUCKETS, number * bucket_ms
         counts[bucket, WHOLE_MODEL, counter] += amount
         for cell in range(FIRST_SEGMENT_CELL, FIRST_SEGMENT_CELL + segments):
             counts[bucket, cells[case, cell], counter] += amount
@@ -86,6 +89,8 @@ class Window:
             "empty_through": self.empty_through_ms,
         }
 
-    def restore(self, state: State) -> None:
-        self._counts, self._newest = state["counts"], state["newest"]
-        self.empty_through_ms = state["empty_through"]
+    def restore(self, state: State | None, clock_ms: int) -> None:
+        """Without a state, the window is new and begins at the clock."""
+        if state:
+            self._counts, self._newest = state["counts"], state["newest"]
+        self.empty_through_ms = state["empty_through"] if state else clock_ms

@@ -36,6 +36,7 @@ _MODEL = Model(
     wait_ms=60_000,
     segments=("version",),
     targets={"recall": 0.8, "precision": 0.7},
+    tick_ms=1000,  # the story takes a minute, so the detector's minutes are seconds
 )
 
 
@@ -90,8 +91,16 @@ def _line(status: ModelStatus, seconds: float) -> str:
     figures = window.figures() if status.has_figures else {}
     shown = [f"{name} {figures[name]:.3f}" for name in ("precision", "recall") if name in figures]
     return f"{seconds:4.0f}s  {version_at(seconds)}  last {window.window}: " + (
-        "  ".join(shown) or "no cases yet"
+        "  ".join(shown + _drops(status)) or "no cases yet"
     )
+
+
+def _drops(status: ModelStatus) -> list[str]:
+    return [
+        f"Detected: {drop.figure} of {drop.value or 'the model'} dropped "
+        f"from {drop.before:.3f} to {drop.since:.3f}."
+        for drop in (status.counts.drops() if status.has_figures else ())
+    ]
 
 
 def _screen(status: ModelStatus, url: str, seconds: float) -> RenderableType:
@@ -119,6 +128,6 @@ def _screen(status: ModelStatus, url: str, seconds: float) -> RenderableType:
     else:
         story = Text("Rolled back to v1: watch recall recover.", "bold green")
     footer = Text(f"Metrics: {url}/metrics   Stop: Ctrl-C", "dim")
-    return Group(
-        "", "A simulated fraud model, with outcomes up to 3 s late.", story, "", table, "", footer
-    )
+    drops = Text("\n".join(_drops(status)), "red") or Text("No drop detected.", "green")
+    title = "A simulated fraud model, with outcomes up to 3 s late."
+    return Group("", title, story, "", table, "", drops, "", footer)

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Kind = Literal["gauge", "counter", "histogram"]
+
 
 @dataclass(frozen=True, slots=True)
 class Metric:
     name: str
     labels: tuple[str, ...]
     help: str
-    kind: Literal["gauge", "counter"] = "gauge"
+    kind: Kind = "gauge"
 
 
 _WINDOW = ("model", "view", "window")
@@ -44,10 +46,49 @@ TARGETS = {
     figure: Metric(f"model_{figure}_target_ratio", ("model",), f"The configured {figure} target.")
     for figure in ("precision", "recall")
 }
+PREDICTION_FIGURES = {
+    figure: Metric(f"model_{suffix}", ("model", "window"), meaning)
+    for figure, suffix, meaning in (
+        ("predictions", "predictions", "Predictions made in the window."),
+        (
+            "predicted_positive",
+            "predicted_positive_ratio",
+            "Share of the predictions made in the window that are positive.",
+        ),
+        (
+            "outcome_coverage",
+            "outcome_coverage_ratio",
+            "Share of the predictions made in the window that have an outcome so far.",
+        ),
+    )
+}
+
+_DROP_PARTS = {
+    "dropped": ("dropped", "1 while the change detector sees a drop in {}"),
+    "evidence": ("drop_evidence", "Evidence for a drop in {}, where 1 is the alarm level"),
+    "before": ("before_drop_ratio", "The level of {} before its drop"),
+    "since": ("since_drop_ratio", "The level of {} since its drop began"),
+    "start": ("drop_start_timestamp_seconds", "When the drop in {} began"),
+}
+MODEL_DROPS, SEGMENT_DROPS = (
+    {
+        (figure, part): Metric(
+            f"{prefix}_{figure}_{suffix}",
+            ("model", "view", *labels),
+            f"{meaning.format(figure)}{scope}.",
+        )
+        for figure in ("precision", "recall")
+        for part, (suffix, meaning) in _DROP_PARTS.items()
+    }
+    for prefix, labels, scope in (
+        ("model", (), ""),
+        ("model_segment", ("segment", "value"), ", for one value of a segment"),
+    )
+)
 
 
 def _own(name: str, labels: str, meaning: str) -> Metric:
-    kind: Literal["gauge", "counter"] = "counter" if name.endswith("_total") else "gauge"
+    kind: Kind = "counter" if name.endswith("_total") else "gauge"
     return Metric(f"model_monitor_{name}", tuple(labels.split()), meaning, kind)
 
 
@@ -61,6 +102,21 @@ LOST_RECORDS = _own("lost_records_total", "model topic", "Offsets deleted before
 SEGMENT_OVERFLOW = _own(
     "segment_overflow_total", "model segment", "Predictions counted under the value (other)."
 )
+UNMATCHED = _own("unmatched_outcomes_total", "model", "Outcomes that found no prediction in time.")
+OUTCOME_DELAY = Metric(
+    "model_monitor_outcome_delay_seconds",
+    ("model",),
+    "Time from a prediction to its first outcome.",
+    "histogram",
+)
+LAST_EVENT = _own(
+    "last_event_timestamp_seconds", "model stream", "The newest event, or when the model began."
+)
+EXPECT_EVERY = _own("expect_every_seconds", "model stream", "The configured longest silence.")
+USUAL_SILENCE = _own(
+    "usual_silence_seconds", "model stream", "The longest gap between events in two weeks."
+)
+AWAITED = _own("awaited_cases", "model stream", "Open cases that lack this stream's event.")
 OPEN_CASES = _own("open_cases", "model", "Cases that can still get an event.")
 WAITING_EVENTS = _own("waiting_events", "model", "Events read, but ahead of the model's clock.")
 CAUGHT_UP = _own("caught_up", "model", "1 if all that Kafka offered a few seconds ago is read.")
@@ -79,7 +135,10 @@ CATALOGUE = (
     *MODEL_FIGURES.values(),
     COVERED,
     *TARGETS.values(),
+    *PREDICTION_FIGURES.values(),
+    *MODEL_DROPS.values(),
     *SEGMENT_FIGURES.values(),
+    *SEGMENT_DROPS.values(),
     EVENTS,
     REPEATS,
     SKIPPED,
@@ -88,6 +147,12 @@ CATALOGUE = (
     CLOSED_CASES,
     LOST_RECORDS,
     SEGMENT_OVERFLOW,
+    UNMATCHED,
+    OUTCOME_DELAY,
+    LAST_EVENT,
+    EXPECT_EVERY,
+    USUAL_SILENCE,
+    AWAITED,
     OPEN_CASES,
     WAITING_EVENTS,
     CAUGHT_UP,

@@ -1,12 +1,16 @@
 """A status as Prometheus metrics. One scrape reads one status, so its numbers always agree."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.core import Metric as Family
 from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
+from monitor.core.predictions import DELAY_BOUNDS_SECONDS
 from monitor.core.rows import STREAM_NAMES
+from monitor.core.windows import WHOLE_MODEL
 from monitor.decode.verdicts import REJECTIONS, SKIPS
 from monitor.serve import catalogue
 from monitor.serve.catalogue import Metric
@@ -24,16 +28,29 @@ class StatusCollector(Collector):
         families = {
             metric.name: kinds[metric.kind](metric.name, metric.help, labels=metric.labels)
             for metric in catalogue.CATALOGUE
+            if metric.kind in kinds
         }
-        for metric, labels, value in _samples(self._status()):
+        status = self._status()
+        for metric, labels, value in _samples(status):
             families[metric.name].add_metric(labels, value)
-        return [family for family in families.values() if family.samples]
+        return [family for family in (*families.values(), _delays(status)) if family.samples]
+
+
+def _delays(status: Status) -> Family:
+    metric = catalogue.OUTCOME_DELAY
+    family = HistogramMetricFamily(metric.name, metric.help, labels=metric.labels)
+    bounds = [*map(floatToGoString, DELAY_BOUNDS_SECONDS), "+Inf"]
+    for model in status.models:
+        buckets = list(zip(bounds, accumulate(model.counts.outcome_delays), strict=True))
+        family.add_metric([model.model.name], buckets, model.counts.outcome_delay_sum_ms / 1000)
+    return family
 
 
 def _samples(status: Status) -> Iterator[Sample]:
     for model in status.models:
         if model.has_figures:
             yield from _quality(model)
+            yield from _drops(model)
         yield from _progress(model)
     for (topic, partition), lag in status.lag_records.items():
         yield catalogue.LAG, (topic, str(partition)), lag
@@ -63,6 +80,25 @@ def _quality(status: ModelStatus) -> Iterator[Sample]:
         for segment, value, slot in segments:
             for figure, amount in window.figures(slot).items():
                 yield catalogue.SEGMENT_FIGURES[figure], (*labels, segment, value), amount
+    for made in status.counts.predictions:
+        for figure, amount in made.figures().items():
+            yield catalogue.PREDICTION_FIGURES[figure], (status.model.name, made.window), amount
+
+
+def _drops(status: ModelStatus) -> Iterator[Sample]:
+    counts = status.counts
+    in_windows = {slot for _, _, slot in counts.segments()}
+    values = [((segment, value), slot) for segment, value, slot in sorted(counts.segment_slots)]
+    for (view, figure), findings in counts.findings.items():
+        for labels, slot in [((), WHOLE_MODEL), *values]:
+            drop = findings.drops.get(slot)
+            if drop or slot == WHOLE_MODEL or slot in in_windows:
+                parts = {"dropped": float(bool(drop)), "evidence": float(findings.evidence[slot])}
+                if drop:
+                    parts.update(before=drop.before, since=drop.since, start=drop.start_ms / 1000)
+                metrics = catalogue.SEGMENT_DROPS if labels else catalogue.MODEL_DROPS
+                for part, amount in parts.items():
+                    yield metrics[figure, part], (status.model.name, view, *labels), amount
 
 
 def _progress(status: ModelStatus) -> Iterator[Sample]:
@@ -72,6 +108,14 @@ def _progress(status: ModelStatus) -> Iterator[Sample]:
     for stream, stream_name in enumerate(STREAM_NAMES):
         yield catalogue.EVENTS, (name, stream_name), counts.accepted[stream]
         yield catalogue.REPEATS, (name, stream_name), counts.repeats[stream]
+        yield catalogue.AWAITED, (name, stream_name), counts.awaited[stream]
+        for metric, time_ms in (
+            (catalogue.LAST_EVENT, counts.last_event_ms[stream]),
+            (catalogue.EXPECT_EVERY, status.model.streams[stream].expect_every_ms),
+            (catalogue.USUAL_SILENCE, counts.usual_silence_ms[stream]),
+        ):
+            if time_ms is not None:
+                yield metric, (name, stream_name), time_ms / 1000
         # Zeros too: `increase` cannot see a counter's first step otherwise.
         for verdict in (*SKIPS, *REJECTIONS):
             metric = catalogue.SKIPPED if verdict in SKIPS else catalogue.REJECTED
@@ -85,6 +129,7 @@ def _progress(status: ModelStatus) -> Iterator[Sample]:
         for label, count in by_label.items():
             yield metric, (name, label), count
     yield catalogue.CORRECTIONS, (name,), counts.corrections
+    yield catalogue.UNMATCHED, (name,), counts.unmatched_outcomes
     yield catalogue.OPEN_CASES, (name,), counts.open_cases
     yield catalogue.CASES_ON_DISK, (name,), counts.cases_on_disk
     yield catalogue.WAITING_EVENTS, (name,), counts.waiting_events

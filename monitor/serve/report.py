@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from typing import Any
 
 import msgspec
@@ -59,6 +60,21 @@ def _summary(status: ModelStatus) -> dict[str, Any]:
             for segment, value, slot in counts.segments()
             for one in windows
         ],
+        "drops": [
+            {key: value for key, value in asdict(drop).items() if key != "start_ms"}
+            | {"start": format_time(drop.start_ms)}
+            for drop in (counts.drops() if status.has_figures else ())
+        ],
+        "drops_found": [
+            {
+                "figure": figure,
+                "view": view,
+                "model": findings.found_in_model,
+                "segment_values": findings.found_in_values,
+            }
+            for (view, figure), findings in counts.findings.items()
+            if status.has_figures and (findings.found_in_model or findings.found_in_values)
+        ],
         "open_cases": counts.open_cases,
         "pending": dict(zip(("no_prediction", "no_outcome"), counts.awaited, strict=True)),
         "closed_cases": counts.closed_cases,
@@ -91,6 +107,17 @@ def _report(status: Status, apart: bool) -> Iterator[RenderableType]:
             yield from _tables(summary["figures"], ("view", "window"), apart)
         if summary["segments"]:
             yield from _tables(summary["segments"], ("segment", "value", "view", "window"), apart)
+        for drop in summary["drops"]:
+            where = f", {drop['segment']} {drop['value']}" if drop["segment"] else ""
+            yield _plain(
+                f"Drop in {drop['figure']} ({drop['view']}{where}): from {_ratio(drop, 'before')} "
+                f"to {_ratio(drop, 'since')} since {drop['start']}"
+            )
+        for found in summary["drops_found"]:
+            yield Text(
+                f"Drops in {found['figure']} ({found['view']}) so far, ended or not: "
+                f"{found['model']:,} in the model, {found['segment_values']:,} in segment values"
+            )
         for name, stream in summary["streams"].items():
             tallies = {"accepted": stream["accepted"], "repeated": stream["repeats"]}
             for kind in ("skipped", "rejected"):

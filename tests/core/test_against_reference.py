@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from monitor.core import engine as engine_module
 from monitor.core import rows
 from monitor.core.cases import Cases
-from monitor.core.engine import Engine, Rules
+from monitor.core.engine import Engine
+from monitor.core.rules import Rules
 from tests.core.driver import key_of, offer, result_of
 from tests.reference import Event, O, P, reference
 

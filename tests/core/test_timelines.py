@@ -6,8 +6,9 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
 from monitor.core import binary
-from monitor.core.engine import Engine, Rules
+from monitor.core.engine import Engine
 from monitor.core.rows import LONG_AGO_MS
+from monitor.core.rules import Rules
 from tests.core.driver import offer
 from tests.reference import Event, O, P
 

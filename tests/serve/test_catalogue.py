@@ -1,7 +1,7 @@
 import re
 
 from monitor.decode.verdicts import REJECTIONS, SKIPS
-from monitor.serve.catalogue import CATALOGUE, SEGMENT_FIGURES
+from monitor.serve.catalogue import CATALOGUE
 from tests.support.paths import CHECKOUT
 
 DOCS = CHECKOUT / "docs"
@@ -9,7 +9,7 @@ DOCS = CHECKOUT / "docs"
 
 def test_the_docs_name_every_metric_and_no_other():
     documented = set(re.findall(r"`(model_\w+)`", (DOCS / "metrics.md").read_text()))
-    assert documented == {one.name for one in CATALOGUE if one not in SEGMENT_FIGURES.values()}
+    assert documented == {one.name for one in CATALOGUE if "value" not in one.labels}
 
 
 def test_the_docs_give_the_daemons_labels():
