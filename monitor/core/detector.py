@@ -57,7 +57,7 @@ class Detector:
         self._figures = np.array([FIGURES.index(name) for name in figures], np.int64)
         self._segments = segments
         self._accept_before = -(-sensitivity.accept_before_ms // sensitivity.tick_ms)
-        self._empty_through_ms = LONG_AGO_MS  # a view added later takes nothing back from before
+        self.empty_through_ms = LONG_AGO_MS  # cases up to then are neither counted nor taken back
         self._clock = 0  # the ticks before this one are over
         self._complete = 0  # and those before this one are judged for good
         self._now = 0  # the last of them that had a tally
@@ -95,7 +95,7 @@ class Detector:
     def add(self, cases: Rows, time_ms: Ints, known_ms: Ints, counters: Ints, amount: int) -> None:
         """Count cases, or with -1 take them back, with effect from `known_ms`."""
         shape = (
-            self._empty_through_ms,
+            self.empty_through_ms,
             self._sensitivity.tick_ms,
             self._segments,
             len(self._series),
@@ -129,7 +129,7 @@ class Detector:
         self._waiting = [tallies.merged(self._waiting)]
         return {
             "ticks": [self._clock, self._complete, self._now],
-            "empty_through": self._empty_through_ms,
+            "empty_through": self.empty_through_ms,
             "waiting": self._waiting[0],
             "counts": self._counts,
             "notes": self._notes,
@@ -140,7 +140,7 @@ class Detector:
 
     def restore(self, state: State | None, clock_ms: int) -> None:
         """Without a state, the view is new and begins at the clock."""
-        self._empty_through_ms = state["empty_through"] if state else clock_ms
+        self.empty_through_ms = state["empty_through"] if state else clock_ms
         self._findings = None
         if state:
             self._clock, self._complete, self._now = state["ticks"]

@@ -111,7 +111,6 @@ def _judge(
     now, figure, min_drop, accepted_before = rules
     model, model_notes = series[WHOLE_MODEL, figure], notes[:, WHOLE_MODEL, figure]
     model_steps = room[0, : history.walk(counts, notes, now, WHOLE_MODEL, figure, room[0])]
-    model_floor = now + 1 if model["raised"] else model["floor"]
     values = 0
     for slot in range(WHOLE_MODEL + 1, len(series)):
         values += series[slot, figure]["judged"] > max(0, now - DAY)
@@ -142,7 +141,7 @@ def _judge(
                     now,
                     model_steps,
                     model_notes,
-                    model_floor,
+                    now + 1 if model["raised"] else model["floor"],
                     wider,
                     min_drop,
                     alarm_nats,
@@ -154,7 +153,7 @@ def _judge(
         elif one["start"] < accepted_before <= now or now - one["raised"] >= ACCEPTED_AFTER:
             _make_baseline(one["start"], counts, own_notes, now, slot, figure)
             _end(one, now)
-        elif evidence.has_recovered(steps, one, usual[0], min_drop):
+        elif evidence.has_recovered(steps, one, usual, min_drop):
             _end(one, now)
         else:
             since = evidence.level(one["hits"], one["trials"], 0.0, now - one["start"], usual)

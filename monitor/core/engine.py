@@ -70,6 +70,14 @@ class Engine:
         self._awaited = np.zeros(2, np.int64)
         self._closed = np.zeros(len(CLOSING_RESULTS), np.int64)
 
+    def begin_at(self, start_ms: int) -> None:
+        """Reading begins in mid-stream, so for one `wait` the live view has only quick outcomes.
+
+        Those are often the hits, and would give the change detector too high a baseline.
+        """
+        if start_ms and LIVE in self._detectors:
+            self._detectors[LIVE].empty_through_ms = start_ms + self.rules.wait_ms
+
     def too_late(self, time_ms: Ints, due_ms: Ints) -> Mask:
         """Events so old that a case opened by them would already be closed. Do not offer them."""
         closed_ms = np.maximum(due_ms - self.rules.lifetime_ms, self.cases.closed_through_ms)

@@ -20,7 +20,6 @@ from monitor.core.history import (
 ALARM_NATS = 12.0  # docs/detector.md says how often chance reaches it
 _CONFIDENT_NATS = 4.5  # three standard errors
 _LONGEST_LOOK_BACK = 14 * DAY
-_RECENT_BASELINE = 7 * DAY
 _SPLIT_GROWTH = 1.1  # each look-back has this many times the cases of the last
 _MISSED_IF_NOT_NEW = 10  # cases that a value would have had earlier, had it been there
 _RECOVERED_WITHIN = 0.1
@@ -91,14 +90,10 @@ def _baseline(steps: NDArray[Any], split: int, notes: Floats, floor: int, usual:
     # Setting aside the low stretches of a figure that varies leaves a baseline that is too high.
     aside = 1 - trials / max(trials, steps[-1]["trials"] - step["trials"])
     bias = aside * aside * (usual[1] + usual[2])
-    for older in range(len(steps) - 1, split, -1):
-        week = steps[older]
-        if week["tick"] >= step["tick"] - _RECENT_BASELINE:
-            week_hits, week_trials = hits - week["kept_hits"], trials - week["kept_trials"]
-            week_days = days - week["kept_days"]
-            if week_days > 1 and week_hits * trials > hits * week_trials:
-                hits, trials, days = week_hits, week_trials, week_days
-            break
+    week = steps[step["week"]]
+    week_hits, week_trials = hits - week["kept_hits"], trials - week["kept_trials"]
+    if days - week["kept_days"] > 1 and week_hits * trials > hits * week_trials:
+        hits, trials, days = week_hits, week_trials, days - week["kept_days"]
     return hits / trials, trials / (1 + trials * (bias + usual[2] / max(days, 1.0)))
 
 
@@ -122,6 +117,11 @@ def strongest_drop(
         if step["trials"] >= tried * _SPLIT_GROWTH:
             tried = step["trials"]
             before = _baseline(steps, split, notes, floor, usual)
+            # Most splits end here: Pearson's statistic bounds the ratio, and needs no logarithm.
+            fall = before[0] - step["hits"] / tried
+            most = best[0] * alarm_nats * before[0] * (1 - before[0])
+            if fall <= min_drop or tried * fall * fall <= most:
+                continue
             evidence = weigh(before, _since(steps, split, usual), min_drop, alarm_nats)
             if evidence > best[0]:
                 best = (evidence, split, before)
@@ -163,11 +163,10 @@ def drop_of_new_value(
 
 
 @compiled
-def has_recovered(steps: NDArray[Any], drop: Record, by_minute: float, min_drop: float) -> bool:
+def has_recovered(steps: NDArray[Any], drop: Record, usual: Usual, min_drop: float) -> bool:
     """Whether the latest cases are back within `min_drop`, and confidently over half-way back."""
     before, hits, trials = drop["before"], drop["hits"], drop["trials"]
-    usual = (by_minute, 0.0, 0.0)
-    if trials <= 0 or _is_above((hits / trials, trials), before - min_drop):
+    if trials <= 0 or _is_back((hits / trials, trials), before - min_drop, before):
         return True  # it was taken back, or has turned out small
     tried = 0.0
     for split in range(len(steps)):
@@ -176,14 +175,22 @@ def has_recovered(steps: NDArray[Any], drop: Record, by_minute: float, min_drop:
             break
         if step["trials"] >= tried * _SPLIT_GROWTH:
             tried = step["trials"]
-            latest = _since(steps, split, usual)
+            # With the slower kinds of variation, no number of good cases might be enough.
+            latest = _since(steps, split, (usual[0], 0.0, 0.0))
             if latest[0] > before - min_drop:
-                half_way = (before + (hits - step["hits"]) / (trials - step["trials"])) / 2
-                if _is_above(latest, max(half_way, before - _RECOVERED_WITHIN)):
+                ticks = step["tick"] - drop["start"]
+                low, worth = level(hits - step["hits"], trials - tried, 0.0, ticks, usual)
+                # A drop is found when it looks its worst, so it is likely milder than it seems.
+                depth = before - low - 2 * math.sqrt(max(0.0, low * (1 - low)) / worth)
+                half_way = before - min(max(depth, min_drop) / 2, _RECOVERED_WITHIN)
+                if _is_back(latest, half_way, before):
                     return True
     return False
 
 
 @compiled
-def _is_above(measured: Level, ratio: float) -> bool:
-    return measured[0] > ratio and measured[1] * _divergence(measured[0], ratio) >= _CONFIDENT_NATS
+def _is_back(measured: Level, above: float, before: float) -> bool:
+    """A short lucky run is no more convincing for being better than `before`."""
+    ratio, worth = measured
+    nats = worth * (_divergence(ratio, above) - _divergence(ratio, min(ratio, before)))
+    return ratio > above and nats >= _CONFIDENT_NATS

@@ -37,6 +37,7 @@ STEP = np.dtype(
         ("kept_hits", np.float64),  # in the days before its own, less what is set aside
         ("kept_trials", np.float64),
         ("kept_days", np.float64),
+        ("week", np.int64),  # the oldest step of the seven days before it
         ("day_hits", np.float64),  # earlier in its own day
         ("day_trials", np.float64),
     ]
@@ -97,8 +98,12 @@ def walk(counts: Ints, notes: Floats, now: int, slot: int, figure: int, steps: N
                 count += 1
 
     day, kept_hits, kept_trials, kept_days, day_hits, day_trials = 0, 0.0, 0.0, 0, 0.0, 0.0
+    week = count - 1
     for number in range(count - 1, -1, -1):
         step = steps[number]
+        while steps[week]["tick"] < step["tick"] - 7 * DAY:
+            week -= 1
+        step["week"] = week
         if step["tick"] // DAY != day:
             note = notes[day % DAYS, slot, figure]
             day_hits, day_trials = less(day_hits, day_trials, note[ASIDE_HITS], note[ASIDE_TRIALS])

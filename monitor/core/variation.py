@@ -27,7 +27,7 @@ from monitor.core.rows import Ints
 
 _UNUSUAL_OVER_MEDIAN = 4
 _NEIGHBOUR = 2  # days away: far enough to lie outside the same weekend
-_FEWEST_DAYS, _FEWEST_CONTRASTS = 2, 7  # one bad day spoils three contrasts
+_FEWEST_DAYS, _FEWEST_CONTRASTS = 2, 13  # an incident of two days spoils six contrasts
 _PEER_TRIALS, _FEWEST_PEERS = 100, 5
 _MEDIAN_OF_CHI_SQUARE = 0.455
 

@@ -37,6 +37,7 @@ class Follower:
         self.cursors: dict[Partition, Cursor] = {}
         self.caught_up = False
         self._start_ms = start_ms
+        tracker.engine.begin_at(start_ms)
         self._topic_ids: dict[str, str | None] = {}
         self._partitions_known_ms = LONG_AGO_MS
         self._clock_moved_ms = LONG_AGO_MS

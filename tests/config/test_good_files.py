@@ -36,6 +36,9 @@ def test_names_and_labels_are_text_as_typed(load, text):
         ("threshold: 0", "threshold", 0.0),
         ("threshold: '-1e-3'", "threshold", -0.001),
         ("targets: {recall: 1, precision: null}", "targets", {"recall": 1.0}),
+        ("min_drop: 0.005", "min_drop", 0.005),
+        ("accept_drops_before: 1970-01-02", "accept_drops_before_ms", 24 * HOUR_MS),
+        ("accept_drops_before: 1970-01-01T03:00+02:00", "accept_drops_before_ms", HOUR_MS),
         ("max_segment_values: 4000", "max_segment_values", 4000),
     ],
 )
