@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import latency, memory, replay, throughput
+from tests.benchmarks import durability, latency, memory, replay, throughput
 from tests.benchmarks.bench import Bench
 from tests.benchmarks.workload import LARGE_BATCHES, SINGLE_RECORDS
 from tests.support.clusters import EMBEDDED, choose_kind, real_cluster
@@ -15,6 +15,7 @@ from tests.support.kafka import Kafka
 from tests.support.server_properties import KAFKA_VERSION
 
 BENCHMARKS = ["throughput", "single-records", "memory", "latency", "replay"]
+LONG_BENCHMARKS = ["kills", "many-cases", "long-run"]  # several minutes each
 
 
 def parse_options() -> argparse.Namespace:
@@ -22,12 +23,21 @@ def parse_options() -> argparse.Namespace:
         prog="python -m tests.benchmarks", formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("--only", nargs="+", choices=BENCHMARKS, default=BENCHMARKS, help="what to run")
+    add(
+        "--only",
+        nargs="+",
+        choices=BENCHMARKS + LONG_BENCHMARKS,
+        default=BENCHMARKS,
+        help="what to run",
+    )
     add("--runs", type=int, default=5, help="runs to take each median over")
     add("--cases", type=int, default=2_000_000, help="for throughput and replay")
     add("--single-record-cases", type=int, default=300_000, help="with one record per batch")
     add("--open-cases", type=int, default=10_000_000, help="for memory")
     add("--samples", type=int, default=40, help="outcomes and scrapes to time")
+    add("--kills", type=int, default=200, help="for kills")
+    add("--many-cases", type=int, default=500_000_000, help="these take 40 bytes of disk each")
+    add("--long-run-events", type=int, default=100_000_000, help="for long-run")
     return parser.parse_args()
 
 
@@ -53,6 +63,15 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
         "replay": (
             f"{options.cases:,} predictions and their outcomes, JSON Lines",
             replay.measure(bench, options.cases, options.runs),
+        ),
+        "kills": (f"{options.kills} times `kill -9`", durability.kills(bench, options.kills)),
+        "many-cases": (
+            f"{options.many_cases:,} open cases, the default memory",
+            durability.many_cases(bench, options.many_cases, options.cases),
+        ),
+        "long-run": (
+            "wait, grace and window of 10s, memory of 50MB",
+            durability.long_run(bench, options.long_run_events),
         ),
     }
     for name in options.only:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.benchmarks.workload import Feed
-from tests.support.daemon import Daemon, write_config
+from tests.support.daemon import PROGRAM, Daemon, write_config
 from tests.support.kafka import Kafka
 from tests.support.scrape import Scrape
 
@@ -27,9 +27,9 @@ class Bench:
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.folder))
 
-    def daemon(self, feed: Feed) -> Daemon:
+    def daemon(self, feed: Feed, program: Sequence[str] = PROGRAM) -> Daemon:
         folder = self.new_folder()
-        return Daemon(["run", write_config(folder, self.kafka, feed.models())], folder)
+        return Daemon(["run", write_config(folder, self.kafka, feed.models())], folder, program)
 
 
 def wait_for_total(daemon: Daemon, name: str, total: int, **labels: str) -> Scrape:

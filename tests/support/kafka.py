@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from confluent_kafka import (
     OFFSET_BEGINNING,
     Consumer,
+    ConsumerGroupTopicPartitions,
     KafkaError,
     KafkaException,
     Producer,
@@ -104,6 +105,16 @@ class Kafka:
             return offsets
         finally:
             consumer.close()
+
+    def fully_replicated(self, *topics: str) -> bool:
+        known = self._admin.list_topics(timeout=DEADLINE_S).topics
+        partitions = [one for topic in topics for one in known[topic].partitions.values()]
+        return all(len(one.isrs) == len(one.replicas) for one in partitions)
+
+    def committed(self, group: str, topic: str, partition: int = 0) -> int:
+        request = [ConsumerGroupTopicPartitions(group, [TopicPartition(topic, partition)])]
+        answer = self._admin.list_consumer_group_offsets(request)[group].result(DEADLINE_S)
+        return answer.topic_partitions[0].offset
 
     def _wait_for_leaders(self, topic: str, partitions: int) -> None:
         def all_answer() -> bool:

@@ -85,6 +85,9 @@ class Process:
         finally:
             self._popen.send_signal(signal.SIGCONT)
 
+    def send_signal(self, signal_number: int) -> None:
+        self._popen.send_signal(signal_number)
+
     def stop(self, signal_number: int = signal.SIGTERM) -> int:
         """Returns the exit status. A process that ignores the signal is killed."""
         self._popen.send_signal(signal_number)

@@ -1,0 +1,117 @@
+"""Stored state opens whole, or not at all and then untouched."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from monitor.config.settings import Fields
+from monitor.errors import InputError, MonitorError
+from monitor.keeper import Keeper, forget
+from monitor.sources.batches import Position
+from monitor.sources.client import Partition
+from monitor.store.database import FORMAT_VERSION
+from monitor.tracker import rules_of
+from tests.core.driver import result_of
+from tests.reference import Event, O, reference
+from tests.store.sample import MODEL, SAMPLES, STEPS, T0, feed, settings_for
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(SAMPLES / f"format-{FORMAT_VERSION}", tmp_path / "state")
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_the_sample_of_every_format_opens_whole(version, tmp_path):
+    folder = shutil.copytree(SAMPLES / f"format-{version}", tmp_path / "state")
+    with closing(Keeper(settings_for(folder))) as keeper:
+        follower = keeper.followers[MODEL.name]
+        engine, events = follower.tracker.engine, [e for _, step in STEPS for e in step]
+        assert follower.cursors[Partition("p", 0)].position == Position(1500, 7)
+        assert 0 < engine.cases.count_on_disk < engine.cases.count
+        assert result_of(engine) == reference(events, rules_of(MODEL), STEPS[-1][0])
+
+        later = [Event(T0 + 60_000, O, n, n % 4 == 0) for n in range(0, 1500, 3)]
+        feed(follower, later, T0 + 700_000)
+        assert result_of(engine) == reference(events + later, rules_of(MODEL), T0 + 700_000)
+
+
+def run_sql(statement):
+    def change(file):
+        with closing(sqlite3.connect(file)) as sql, sql:
+            sql.execute(statement)
+
+    return change
+
+
+def overwrite(old, new):
+    def change(file):
+        assert old in file.read_bytes()
+        file.write_bytes(file.read_bytes().replace(old, new))
+
+    return change
+
+
+SPOILED = {
+    "empty": (lambda file: file.write_bytes(b""), "is damaged"),
+    "no database": (lambda file: file.write_bytes(b"something else" * 999), "is damaged"),
+    "cut short": (lambda file: file.write_bytes(file.read_bytes()[:-20_000]), "is damaged"),
+    "a changed digit": (overwrite(b'"size":1024', b'"size":1025'), "fails its checksum"),
+    "a lost page": (run_sql("DELETE FROM pages WHERE key = 2 << 24"), "missing"),
+    "only the log": (lambda file: file.rename(f"{file}-wal"), "state.db is missing"),
+    "newer": (run_sql("PRAGMA user_version = 99"), "Run the newer release"),
+}
+
+
+@pytest.mark.parametrize("kind", SPOILED)
+def test_unusable_state_stops_the_start_and_is_left_alone(folder, kind):
+    spoil, message = SPOILED[kind]
+    spoil(folder / "state.db")
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    with pytest.raises(MonitorError, match=message):
+        Keeper(settings_for(folder))
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+def test_a_folder_that_cannot_be_made(folder):
+    with pytest.raises(MonitorError, match="Set `state_dir`"):
+        Keeper(settings_for(folder / "state.db" / "below"))
+
+
+def opened_with(folder, **changes):
+    settings = replace(settings_for(folder), models={MODEL.name: replace(MODEL, **changes)})
+    return closing(Keeper(settings))
+
+
+@pytest.mark.parametrize(
+    ("changes", "key"),
+    [
+        ({"outcomes": replace(MODEL.outcomes, topic="x")}, "outcomes.topic"),
+        ({"outcomes": replace(MODEL.outcomes, where={"a": ("b",)})}, "outcomes.where"),
+        ({"outcomes": replace(MODEL.outcomes, fields=Fields("y"))}, "outcomes.fields.outcome"),
+        ({"positive": ("fraud",)}, "positive"),
+        ({"threshold": 0.5}, "threshold"),
+        ({"segments": ("region", "version")}, "segments"),
+    ],
+)
+def test_a_change_of_meaning_is_refused(folder, changes, key):
+    with pytest.raises(InputError, match=f"`{key}` was"):
+        opened_with(folder, **changes)
+
+
+def test_a_longer_wait_applies_to_the_open_cases(folder):
+    with opened_with(folder, wait_ms=3_000_000) as keeper:
+        follower = keeper.followers[MODEL.name]
+        feed(follower, [Event(T0 + 2_000_000, O, 2, True)], T0 + 2_000_000)
+        assert follower.status().counts.open_cases == 1500
+
+
+def test_forgetting_leaves_no_page_behind(folder):
+    with pytest.raises(InputError, match="The stored models are: fraud"):
+        forget(settings_for(folder), "other")
+    forget(settings_for(folder), MODEL.name)
+    with closing(sqlite3.connect(folder / "state.db")) as sql:
+        assert sql.execute("SELECT count(*) FROM pages").fetchone() == (2,)  # the catalogue
