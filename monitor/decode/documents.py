@@ -13,8 +13,9 @@ import numpy as np
 from monitor.core.compiled import compiled
 from monitor.core.rows import Ints, Mask
 from monitor.decode.columns import ABSENT, Column
+from monitor.decode.limits import too_deep, too_large
 from monitor.decode.records import Bytes, Records
-from monitor.decode.verdicts import Verdict, Verdicts
+from monitor.decode.verdicts import Verdict, Verdicts, flag
 
 _OPEN, _CLOSE, _SPACE = b"{} "
 
@@ -70,10 +71,14 @@ class JsonDecoder:
     def decode(self, records: Records) -> Documents:
         has_value = np.diff(records.bounds) > 0
         verdicts = np.where(has_value, Verdict.USABLE, Verdict.TOMBSTONE).astype(np.uint8)
-        documents = self._decode_together(records, has_value)
+        flag(verdicts, too_large(records.bounds), Verdict.TOO_LARGE)
+        flag(verdicts, too_deep(records.values, records.bounds), Verdict.TOO_DEEP)
+        wanted = verdicts == Verdict.USABLE
+        within_limits = np.array_equal(wanted, has_value)
+        documents = self._decode_together(records, has_value) if within_limits else None
         if documents is None:
-            documents = self._decode_apart(records)
-            verdicts[has_value & [one is self._empty for one in documents]] = Verdict.MALFORMED
+            documents = self._decode_apart(records, wanted)
+            verdicts[wanted & [one is self._empty for one in documents]] = Verdict.MALFORMED
         columns = {name: Column(getter(documents)) for name, getter in self._getters.items()}
         return Documents(records, verdicts, columns)
 
@@ -83,7 +88,7 @@ class JsonDecoder:
         lines = records.values[records.bounds[0] : records.bounds[-1]].data
         try:
             documents = self._decoder.decode_lines(lines)
-        except (msgspec.DecodeError, ValueError, RecursionError):
+        except (msgspec.DecodeError, ValueError):
             return None
         if len(documents) != np.count_nonzero(has_value):
             return None
@@ -92,13 +97,14 @@ class JsonDecoder:
         decoded = iter(documents)
         return [next(decoded) if present else self._empty for present in has_value.tolist()]
 
-    def _decode_apart(self, records: Records) -> list[Any]:
+    def _decode_apart(self, records: Records, wanted: Mask) -> list[Any]:
         values, decode = records.values.data, self._decoder.decode
         documents = []
-        for start, stop in pairwise(records.bounds.tolist()):
+        spans = pairwise(records.bounds.tolist())
+        for (start, stop), is_wanted in zip(spans, wanted.tolist(), strict=True):
             try:
-                documents.append(decode(values[start:stop]))
-            except (msgspec.DecodeError, ValueError, RecursionError):
+                documents.append(decode(values[start:stop]) if is_wanted else self._empty)
+            except (msgspec.DecodeError, ValueError):
                 documents.append(self._decode_lenient(bytes(values[start:stop])))
         return documents
 
@@ -110,5 +116,5 @@ class JsonDecoder:
             text = value.removeprefix(codecs.BOM_UTF8).decode()
             document = json.loads(text, parse_constant=lambda _: [], parse_float=msgspec.Raw)
             return self._decoder.decode(msgspec.json.encode(document))
-        except (msgspec.DecodeError, ValueError, RecursionError):
+        except (msgspec.DecodeError, ValueError):
             return self._empty

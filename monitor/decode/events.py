@@ -56,7 +56,7 @@ class EventReader:
                 return ", ".join(fields.id)
             case Verdict.MISSING_LABEL:
                 return " or ".join(self._labels[stream].fields)
-            case Verdict.INVALID_LABEL:
+            case Verdict.INVALID_LABEL | Verdict.LABEL_TOO_LONG:
                 return fields.label
             case Verdict.INVALID_SCORE:
                 return fields.score

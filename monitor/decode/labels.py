@@ -3,7 +3,7 @@
 import numpy as np
 
 from monitor.config.settings import Model
-from monitor.config.text import fold_label
+from monitor.config.text import MAX_LABEL_LENGTH, fold_label
 from monitor.core.binary import NEGATIVE, POSITIVE
 from monitor.core.rows import PREDICTIONS, Cells, Mask
 from monitor.decode.columns import ABSENT, number_of, text_of
@@ -56,6 +56,8 @@ class LabelReader:
         text = text_of(value)
         if text is None:
             return -Verdict.INVALID_LABEL
+        if len(text) > MAX_LABEL_LENGTH:
+            return -Verdict.LABEL_TOO_LONG
         if not (label := fold_label(text)):
             return -Verdict.UNLABELLED
         other = NEGATIVE if self._others_are_negative else -Verdict.INVALID_LABEL

@@ -5,6 +5,9 @@ from enum import IntEnum, auto
 import numpy as np
 from numpy.typing import NDArray
 
+from monitor.config.text import MAX_LABEL_LENGTH
+from monitor.decode.limits import MAX_DEPTH, MAX_RECORD_BYTES
+
 Verdicts = NDArray[np.uint8]
 
 
@@ -27,6 +30,9 @@ class Verdict(IntEnum):
     FUTURE = auto()
     LATE = auto()
     UNREADABLE = auto()
+    TOO_LARGE = auto()
+    TOO_DEEP = auto()
+    LABEL_TOO_LONG = auto()
 
     @property
     def reason(self) -> str:
@@ -46,6 +52,9 @@ REJECTIONS = {
     Verdict.FUTURE: "the time is over 5 minutes ahead of the wall clock or the record's timestamp",
     Verdict.LATE: "the event arrived more than `wait` + `grace` after its time",
     Verdict.UNREADABLE: "the record batch is damaged, too large, or older than Kafka 0.11's format",
+    Verdict.TOO_LARGE: f"the value is over {MAX_RECORD_BYTES >> 20} MiB",
+    Verdict.TOO_DEEP: f"the value nests objects and lists over {MAX_DEPTH} deep",
+    Verdict.LABEL_TOO_LONG: f"the label is over {MAX_LABEL_LENGTH} characters",
 }
 
 

@@ -20,6 +20,8 @@ BAD_RECORDS = {
     "object_as_id": ({"id": {"card": SECRET}, "outcome": 0}, "invalid_id", "id"),
     "no_label": ({"id": "bad", "card": SECRET}, "missing_label", "outcome"),
     "unknown_label": ({"id": "bad", "outcome": SECRET}, "invalid_label", "outcome"),
+    "long_label": ({"id": "bad", "outcome": SECRET * 20}, "label_too_long", "outcome"),
+    "deep": (b'{"a": %s}' % (b"[" * 5000 + b"]" * 5000), "too_deep", None),
 }
 
 
