@@ -22,6 +22,7 @@ _PREFIX_BYTES, _CHECKED_FROM, _HEADER_BYTES = 12, 21, 61
 _CODEC, _LOG_APPEND_TIME, _TRANSACTIONAL, _CONTROL = 0x07, 0x08, 0x10, 0x20
 _SMALLEST_RECORD = 7
 _NO_CRC = -1
+_NO_END = 1 << 62
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,11 +138,15 @@ def _walk(
     return len(batches), values, bounds[: count + 1], offsets[:count], timestamps[:count]
 
 
-def unpack(fetched: bytes, offset: int, aborted: Iterable[tuple[int, int]]) -> Unpacked:
+def unpack(
+    fetched: bytes, offset: int, aborted: Iterable[tuple[int, int]], high: int | None = None
+) -> Unpacked:
     """The committed records from `offset` on, up to the first batch that cannot be read.
 
-    `aborted` holds the producer id and first offset of each aborted transaction.
+    `aborted` holds the producer id and first offset of each aborted transaction, and `high` is
+    the high watermark that came with the fetch.
     """
+    high = _NO_END if high is None else high
     view = memoryview(fetched).toreadonly()
     data = np.frombuffer(view, np.uint8)
     listed = _list_batches(data)
@@ -150,6 +155,7 @@ def unpack(fetched: bytes, offset: int, aborted: Iterable[tuple[int, int]]) -> U
     )
     checksums = [crc32c(fetched[start:stop]) for start, stop in spans]
     batches = listed[: np.argmin(np.append(listed[:, _CRC] == checksums, False))]
+    batches = batches[: _count_in_place(batches, offset, high)]
     wanted = np.flatnonzero(_committed(batches, aborted))
     data, starts, stops = _bodies(view, batches[wanted])
     sound, *arrays = _walk(data, batches[wanted[: len(starts)]], starts, stops)
@@ -161,8 +167,27 @@ def unpack(fetched: bytes, offset: int, aborted: Iterable[tuple[int, int]]) -> U
         return Unpacked(records, _after(batches[-1]))
     if not len(listed):
         return Unpacked(records, None)
-    # A length in a damaged header may be wrong too, and so may its offsets: skip one at the least.
-    return Unpacked(records, None, Position(max(offset + 1, _after(listed[0]).offset)))
+    # Any offset in a damaged header may be wrong, so skip as little as either batch suggests.
+    ends = [listed[0, _NEXT_OFFSET], *listed[1:2, _BASE_OFFSET]]
+    resume_at = min((int(end) for end in ends if offset < end <= high), default=offset + 1)
+    return Unpacked(records, None, Position(resume_at))
+
+
+@compiled
+def _count_in_place(batches: Ints, offset: int, high: int) -> int:
+    """How many batches lie in order from `offset` to `high`. No checksum covers a base offset."""
+    reached = offset
+    for number in range(len(batches)):
+        base, end = batches[number, _BASE_OFFSET], batches[number, _NEXT_OFFSET]
+        lowest = reached if number else 0  # the first batch may begin before the offset asked for
+        if not (lowest <= base < end and reached < end <= high):
+            return number
+        # After a gap, it overlaps the next batch though it would fit before it: it has moved.
+        following = batches[number + 1, _BASE_OFFSET] if number + 1 < len(batches) else end
+        if base > reached and reached + (end - base) <= following < end:
+            return number
+        reached = end
+    return len(batches)
 
 
 def _after(batch: Ints) -> Position:

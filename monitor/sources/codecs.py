@@ -1,14 +1,16 @@
 """Kafka's four compression codecs, with a limit on what one batch may grow to."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import lz4.frame
 import zstandard
-from kafka.codec import snappy_decode
+from cramjam import snappy
 
 MAX_BATCH_BYTES = 128 << 20
 _GZIP_FRAMING = 31
+_JAVA_SNAPPY, _JAVA_SNAPPY_HEADER_BYTES = b"\x82SNAPPY\0", 16
+_SNAPPY_MAX_GROWTH, _LZ4_MAX_GROWTH = 22, 256  # the most that their formats can express
 _ZSTD_PIECE = 1 << 20
 
 
@@ -21,12 +23,36 @@ def _gzip(data: memoryview) -> bytes:
 
 
 def _snappy(data: memoryview) -> bytes:
-    return bytes(snappy_decode(bytes(data)))  # the library knows Java's framing too
+    blocks = list(_snappy_blocks(data))
+    # Each block says how long it will be, and that much is allocated before it is read.
+    claimed = sum(map(snappy.decompress_raw_len, blocks))
+    if claimed > min(MAX_BATCH_BYTES, _SNAPPY_MAX_GROWTH * len(data)):
+        raise DamagedBatch
+    return b"".join([bytes(snappy.decompress_raw(block)) for block in blocks])
+
+
+def _snappy_blocks(data: memoryview) -> Iterator[memoryview]:
+    """Java writes a header, then each block after its length. Others write one bare block."""
+    if data[: len(_JAVA_SNAPPY)] != _JAVA_SNAPPY:
+        yield data
+        return
+    at = _JAVA_SNAPPY_HEADER_BYTES
+    while at < len(data):
+        start = at + 4
+        at = start + int.from_bytes(data[at:start])
+        if not start < at <= len(data):
+            raise DamagedBatch
+        yield data[start:at]
 
 
 def _lz4(data: memoryview) -> bytes:
-    body: bytes = lz4.frame.decompress(data)  # grows 255 times at the most
-    return body
+    # Not `lz4.frame.decompress`, which has no limit and allocates the size that a frame claims.
+    room = min(MAX_BATCH_BYTES + 1, _LZ4_MAX_GROWTH * len(data))
+    context = lz4.frame.create_decompression_context()
+    body, _, is_whole = lz4.frame.decompress_chunk(context, data, room)
+    if not is_whole:
+        raise DamagedBatch
+    return bytes(body)
 
 
 def _zstd(data: memoryview) -> bytes:
@@ -50,7 +76,7 @@ _CODECS: dict[int, Callable[[memoryview], bytes]] = {
 def decompress(codec: int, data: memoryview) -> bytes:
     try:
         body = _CODECS[codec](data)
-    except Exception as error:  # each library has its own, and a bad length is a MemoryError
+    except Exception as error:  # each library has its own
         raise DamagedBatch from error
     if len(body) > MAX_BATCH_BYTES:
         raise DamagedBatch

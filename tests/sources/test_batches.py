@@ -3,8 +3,10 @@
 import struct
 import zlib
 
+import lz4.frame
 import pytest
 import zstandard
+from kafka.codec import snappy_encode
 from kafka.record.legacy_records import LegacyRecordBatchBuilder
 
 from monitor.sources.batches import unpack
@@ -37,6 +39,12 @@ DAMAGED = {
     "cut lz4": lambda: with_right_checksum(batch(3, VALUES, 3)[:-9]),
     "cut gzip": lambda: with_right_checksum(batch(3, VALUES, 1)[:-20]),
     "gzip bomb": lambda: bomb(1, lambda data: zlib.compress(data, 1, 31)),
+    "lz4 bomb": lambda: bomb(3, lz4.frame.compress),
+    "snappy bomb": lambda: bomb(2, snappy_encode),
+    "snappy that claims 4 GiB": lambda: with_right_checksum(
+        batch(3, VALUES, 2)[:61] + b"\xff\xff\xff\xff\x0f\x00a"
+    ),
+    "last offset": lambda: flipped(batch(3, VALUES), 23),
     "zstd bomb": lambda: bomb(4, zstandard.compress),
 }
 
@@ -63,3 +71,21 @@ def test_a_fetch_cut_anywhere_gives_its_whole_batches():
         unpacked = unpack(fetched[:length], 1, [])
         assert unpacked.records.offsets.tolist() == ([1, 2] if length >= len(first) else [])
         assert unpacked.after_damage is None
+
+
+@pytest.mark.parametrize("base", [-5, 0, 2, 4, 7, 2**40, 2**63 - 2])
+def test_a_batch_that_is_out_of_place_is_damaged(base):
+    rest = bytes(batch(base, VALUES) + batch(6, VALUES))
+    unpacked = unpack(bytes(batch(0, VALUES)) + rest, 0, [], high=9)
+    assert (unpacked.records.offsets.tolist(), unpacked.end.offset) == ([0, 1, 2], 3)
+
+
+@pytest.mark.parametrize("base", [-5, 0, 4, 2**40, 2**63 - 2])
+def test_reading_goes_on_at_the_batch_after_one_that_is_out_of_place(base):
+    unpacked = unpack(bytes(batch(base, VALUES) + batch(6, VALUES)), 3, [], high=9)
+    assert (len(unpacked.records), unpacked.end, unpacked.after_damage.offset) == (0, None, 6)
+
+
+def test_the_gaps_that_compaction_leaves_are_no_damage():
+    unpacked = unpack(bytes(batch(10, VALUES) + batch(50, VALUES)), 3, [], high=53)
+    assert unpacked.records.offsets.tolist() == [10, 11, 12, 50, 51, 52]

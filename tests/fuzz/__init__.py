@@ -1,0 +1,1 @@
+"""Seeded damage to record batches and JSON values: `python -m tests.fuzz --help`."""
