@@ -6,6 +6,7 @@ no topic is ever created.
 """
 
 import logging
+import re
 import socket
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
@@ -21,6 +22,7 @@ from kafka.protocol.consumer import IsolationLevel, ListOffsetsRequest, OffsetSp
 from kafka.structs import OffsetAndMetadata
 
 from monitor.sources.batches import Position, Unpacked, unpack
+from monitor.sources.tls import with_mended_tls
 
 _Answer = TypeVar("_Answer")
 
@@ -86,7 +88,9 @@ class _LastFailure(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         for argument in record.args if isinstance(record.args, tuple) else ():
             if isinstance(argument, Exception) and "bootstrap from" not in str(argument):
-                self.cause = str(argument)
+                # The last try is cut short by the deadline, which would hide a refused login.
+                is_timeout = re.search("(?i)time(d )?out", str(argument))
+                self.cause = self.cause if self.cause and is_timeout else str(argument)
 
 
 _failure = _LastFailure()
@@ -123,6 +127,7 @@ def _connect(options: Mapping[str, Any]) -> Any:
         clients[0].cluster.config["allow_auto_create_topics"] = False
         manager = clients[0]._manager
         manager._build_transport = partial(_read_in_large_pieces, manager._build_transport)
+        manager._build_transport = with_mended_tls(manager, manager._build_transport)
         return clients[0]
 
     _failure.cause = ""
@@ -149,6 +154,7 @@ class _WholeFetch:
         self._fetched = records._buffer
         self._aborted = options["aborted_transactions"] or ()
         self._on_drain = options["on_drain"]
+        self._state = subscription.assignment[partition]  # it gets the high watermark after this
 
     def __bool__(self) -> bool:
         return self._fetched is not None
@@ -158,7 +164,8 @@ class _WholeFetch:
         self.drain()
         if not fetched:
             return []
-        unpacked = unpack(fetched, start, [(t.producer_id, t.first_offset) for t in self._aborted])
+        aborted = [(t.producer_id, t.first_offset) for t in self._aborted]
+        unpacked = unpack(fetched, start, aborted, self._state.highwater)
         if unpacked.end:
             self.next_fetch_offset = unpacked.end.offset
             self.leader_epoch = unpacked.end.leader_epoch
