@@ -10,10 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.core.generation import BLOCK, Generation, MemoryBody
+from monitor.core.index import PLACE_BITS
 from monitor.core.rows import LONG_AGO_MS, NEVER_MS, Ints, Rows
 
 _SMALLEST_GENERATION = 1 << 16
-LARGEST_GENERATION = 1 << 23
+LARGEST_GENERATION = 1 << PLACE_BITS
+_FEW_GENERATIONS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +47,13 @@ class Cases:
         rows = [np.empty((0, self.width), np.int64)]
         key_indexes = [np.empty(0, np.int64)]
         origins = []
+        # In this order the keys walk each index from one end to the other, which caches favour.
+        many = len(self.generations) > _FEW_GENERATIONS
+        order = np.argsort(keys.view(np.uint64)) if many else np.arange(len(keys))
+        keys = keys.take(order)
         for generation in self.generations:
             if found := generation.find(keys, self.closed_through_ms):
-                key_indexes.append(found[0])
+                key_indexes.append(order.take(found[0]))
                 origins.append((generation, found[1]))
                 rows.append(found[2])
         return Found(np.concatenate(rows), np.concatenate(key_indexes), origins)

@@ -204,7 +204,9 @@ class Engine:
 
     def _apply_backlog(self, complete_ms: int) -> None:
         deferred = None
-        for events in self.backlog.take(self.clock_ms, _EVENTS_AT_ONCE):
+        # Each batch asks every generation, so with many of them larger batches pay.
+        at_once = _EVENTS_AT_ONCE * (1 + len(self.cases.generations) // 12)
+        for events in self.backlog.take(self.clock_ms, at_once):
             # Deferred events go first in the next batch, or their successors would overtake them.
             batch = events if deferred is None else np.concatenate((deferred, events))
             deferred = self._apply(batch, complete_ms)

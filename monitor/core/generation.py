@@ -29,7 +29,7 @@ def _zeroed(count: int, dtype: DTypeLike) -> tuple[mmap.mmap, NDArray[Any]]:
 class Body(Protocol):
     """The bulk of a generation, which may be in memory or on disk. A place is a row's number."""
 
-    def places_at(self, entries: Ints) -> Ints:
+    def index_values(self, entries: Ints) -> Ints:
         """What the index holds at these positions."""
 
     def read(self, places: Ints) -> Rows: ...
@@ -48,7 +48,7 @@ class MemoryBody:
         self.changed: list[Ints] | None = None  # the places written, once a store asks for them
         self._released_bytes = 0
 
-    def places_at(self, entries: Ints) -> Ints:
+    def index_values(self, entries: Ints) -> Ints:
         return self.places.take(entries).astype(np.int64)
 
     def read(self, places: Ints) -> Rows:
@@ -103,8 +103,8 @@ class Generation:
         numbers, entries = index.candidates(self.tags, keys)
         if not len(numbers):
             return None
-        places = self.body.places_at(entries)
-        kept = places >= self.first_open
+        places, likely = index.places_of(self.body.index_values(entries), keys.take(numbers))
+        kept = likely & (places >= self.first_open)
         numbers, places = select(numbers, kept), select(places, kept)
         rows = self.body.read(places)
         real = (rows[:, KEY] == keys.take(numbers)) & (rows[:, OPENED] > closed_through_ms)

@@ -2,16 +2,20 @@
 
 A bucket is one cache line of 16-bit tags, filled from the front; a full one spills into the next.
 A tag is part of the key, so a match is only a candidate: about 1 absent key in 2,300 gets one.
-`places` holds each entry's row number, at the same position as its tag.
+`places` holds each entry's row number, at the same position as its tag, and 9 more bits of the key,
+so that a false candidate seldom costs the reading of a row.
 """
+
+from typing import Any
 
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from monitor.core.compiled import compiled, matching, prefetch
-from monitor.core.rows import KEY, Cells, Ints, Rows
+from monitor.core.rows import KEY, Cells, Ints, Mask, Rows
 
 BUCKET = 32
+PLACE_BITS = 23
 _LOAD = 0.8
 _LOOK_AHEAD = 16
 
@@ -33,6 +37,11 @@ def _tag(key: int) -> np.uint16:
 
 
 @compiled
+def _check(key: Any) -> Any:
+    return key >> 16 & 0x1FF
+
+
+@compiled
 def insert(tags: Cells, places: Places, rows: Rows, first_place: int) -> None:
     buckets = len(tags)
     for row in range(len(rows)):
@@ -43,7 +52,7 @@ def insert(tags: Cells, places: Places, rows: Rows, first_place: int) -> None:
             bucket = (bucket + 1) % buckets
         used = trailing_zeros(matching(tags, bucket, np.uint16(0)))
         tags[bucket, used] = _tag(rows[row, KEY])
-        places[bucket * BUCKET + used] = first_place + row
+        places[bucket * BUCKET + used] = _check(rows[row, KEY]) << PLACE_BITS | first_place + row
 
 
 @compiled
@@ -74,3 +83,8 @@ def candidates(tags: Cells, keys: Ints) -> tuple[Ints, Ints]:
     while (count := _scan(tags, keys, found := np.empty((2, room), np.int64))) > room:
         room = count
     return found[0, :count], found[1, :count]
+
+
+def places_of(values: Ints, keys: Ints) -> tuple[Ints, Mask]:
+    """The row numbers in these values of `places`, and which of them may belong to these keys."""
+    return values & (1 << PLACE_BITS) - 1, values >> PLACE_BITS == _check(keys)

@@ -5,24 +5,26 @@ import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from crc32c import crc32c
 
 from monitor.errors import MonitorError
+from monitor.store.readahead import SQLITE_PAGE_BYTES, read_ahead
 
 FORMAT_VERSION = 1
 FILE_NAME = "state.db"
 PAGE_BYTES = 4032  # with its key and checksum, fills one page of SQLite's
 _APPLICATION_ID = int.from_bytes(b"mmon")
 _SCHEMA = f"""
-    PRAGMA page_size = 4096;
+    PRAGMA page_size = {SQLITE_PAGE_BYTES};
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT_VERSION};
     CREATE TABLE pages (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
     PRAGMA journal_mode = WAL;
 """
+_FEW_PAGES = 3
 _KEPT_LOG_BYTES = 256 << 20
 
 Data = bytes | memoryview
@@ -53,16 +55,17 @@ class Database:
         self._log = folder / f"{FILE_NAME}-wal"
         self._flusher = ThreadPoolExecutor(1, "flush")
         self._flushed = self._flusher.submit(lambda: None)
-        self._writable = False
+        self._opened = ExitStack()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock = os.open(folder, os.O_RDONLY)
         except OSError as error:
             raise self._unusable(error.strerror) from None
+        self._opened.callback(os.close, self._lock)
         try:
             self._open()
         except BaseException:
-            os.close(self._lock)
+            self.close()
             raise
 
     def _open(self) -> None:
@@ -70,6 +73,9 @@ class Database:
             fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             if not self._file.exists():
                 self._create()
+            # Closed after the connections, because closing it drops SQLite's locks on the file.
+            self._hints = os.open(self._file, os.O_RDONLY)
+            self._opened.callback(os.close, self._hints)
             # Even a read-only connection would leave the files of a write-ahead log behind.
             self._sql = self._connect("mode=ro" if self._log.exists() else "immutable=1")
         except BlockingIOError:
@@ -103,7 +109,8 @@ class Database:
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         uri = f"{self._file.absolute().as_uri()}?{mode}"
-        return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+        sql = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+        return self._opened.enter_context(closing(sql))
 
     def _unusable(self, cause: object) -> MonitorError:
         return MonitorError(
@@ -126,7 +133,6 @@ class Database:
             """)
         except sqlite3.OperationalError as error:
             raise self._unusable(error) from None
-        self._writable = True
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -176,6 +182,13 @@ class Database:
         if count != len(keys):
             raise DamagedState(self.folder, f"pages from {keys[0]:#x} on are missing")
 
+    def get_scattered(self, keys: Sequence[int]) -> Iterator[bytes]:
+        """As `get`, for pages from all over the file."""
+        if len(keys) > _FEW_PAGES:
+            with suppress(OSError):  # SQLite will meet the cause too, and name it
+                read_ahead(self._hints, keys)
+        return self.get(keys)
+
     def is_empty(self) -> bool:
         with self._reading():
             return self._sql.execute("SELECT 1 FROM pages LIMIT 1").fetchone() is None
@@ -196,7 +209,4 @@ class Database:
 
     def close(self) -> None:
         self._flusher.shutdown()
-        if self._writable:
-            self._flush_sql.close()
-        self._sql.close()
-        os.close(self._lock)
+        self._opened.close()

@@ -27,7 +27,7 @@ class DiskBody:
         self._per_page = rows_per_page(width)
         self.changed: dict[int, list[int]] = {}
 
-    def places_at(self, entries: Ints) -> Ints:
+    def index_values(self, entries: Ints) -> Ints:
         places = np.empty(len(entries), np.int64)
         for chosen in _in_pieces(entries, _PLACES_PER_PAGE):
             _, data, at = self._load(self._places_file, entries[chosen], _PLACES_PER_PAGE, 4)
@@ -71,7 +71,7 @@ class DiskBody:
         """The keys of the pages that hold these items, their bytes, and where each item is."""
         numbers, which = np.unique(items // per_page, return_inverse=True)
         pages = (numbers + key(file)).tolist()
-        data = bytearray().join(self._database.get(pages))
+        data = bytearray().join(self._database.get_scattered(pages))
         data += bytes(len(pages) * per_page * item_bytes - len(data))  # a last page may be short
         return pages, np.frombuffer(data, np.uint8), which * per_page + items % per_page
 
