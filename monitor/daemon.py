@@ -14,9 +14,10 @@ from monitor.errors import MonitorError
 from monitor.keeper import Keeper
 from monitor.logs import start_logging
 from monitor.serve.http import serving
-from monitor.sources.kafka import KafkaSource, wall_clock_ms
+from monitor.sources.kafka import KafkaSource
 from monitor.status import Status
 from monitor.systemd import Notifier
+from monitor.wall_clock import wall_clock_ms
 
 STUCK_AFTER_SECONDS = 60
 _REFRESH_MS = 500  # counters and lag move even while the clocks stand still

@@ -10,13 +10,13 @@ from monitor.core.cases import Cases
 from monitor.errors import InputError, MonitorError
 from monitor.logs import Throttle
 from monitor.sources.follower import Follower
-from monitor.sources.kafka import wall_clock_ms
 from monitor.status import StoreStatus
 from monitor.store import budget
 from monitor.store.checkpoints import Checkpoints
 from monitor.store.database import FILE_NAME, CannotWrite
 from monitor.store.meaning import meaning_of, require_same_meaning
 from monitor.tracker import Tracker
+from monitor.wall_clock import wall_clock_ms
 
 _MOST_UNSAVED_BYTES = 64 << 20  # bounds how long a checkpoint keeps ingest waiting
 _RETRY_SECONDS = 1

@@ -30,9 +30,9 @@ from monitor.decode.records import NO_TIME
 from monitor.decode.verdicts import REJECTIONS, Verdict
 from monitor.errors import InputError
 from monitor.sources.files import read_lines, spellings
-from monitor.sources.kafka import wall_clock_ms
 from monitor.status import ModelStatus, Status
 from monitor.tracker import Origin, Tracker
+from monitor.wall_clock import wall_clock_ms
 
 _LONG_INPUT_BYTES = 16 << 20
 _EVENTS_PER_STEP = 1 << 18

@@ -16,6 +16,8 @@ class ModelStatus:
     has_figures: bool = True  # not before it first catches up: history is not the present
     caught_up: bool = True
     lost_records: Mapping[str, int] = field(default_factory=dict)  # by topic
+    # By stream and verdict: when, by the wall clock, and where.
+    last_rejects: Mapping[tuple[int, Verdict], tuple[int, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,6 +21,7 @@ from monitor.decode.documents import Documents
 from monitor.decode.events import EventReader, Reading
 from monitor.decode.verdicts import REJECTIONS, Verdict, flag
 from monitor.logs import Throttle
+from monitor.wall_clock import wall_clock_ms
 
 _MAX_SEGMENT_VALUE_LENGTH = 200
 _log = logging.getLogger(__name__)
@@ -60,6 +61,7 @@ class Tracker:
         self.model = model
         self.engine = Engine(rules_of(model), cases)
         self.unused: Counter[tuple[int, Verdict]] = Counter()
+        self.last_rejects: dict[tuple[int, Verdict], tuple[int, str]] = {}
         self.newest_event_ms = -1
         self._throttle = Throttle(_log)
 
@@ -90,14 +92,15 @@ class Tracker:
     ) -> None:
         self.unused[stream, verdict] += count
         if verdict in REJECTIONS:
+            place += f", field {field!r}" if field else ""
+            self.last_rejects[stream, verdict] = wall_clock_ms(), place
             self._throttle.warn(
                 (stream, verdict),
-                "Model %s rejected a record of its %s as %s at %s%s: %s (%d so far)",
+                "Model %s rejected a record of its %s as %s at %s: %s (%d so far)",
                 self.model.name,
                 STREAM_NAMES[stream],
                 verdict.reason,
                 place,
-                f", field {field!r}" if field else "",
                 REJECTIONS[verdict],
                 self.unused[stream, verdict],
             )

@@ -152,6 +152,7 @@ class Engine:
                     window.totals(),
                     self._knowable(view),
                     self._covered(view, window),
+                    window.recent(),
                 )
                 for (view, name), window in self._windows.items()
             ),

@@ -7,7 +7,7 @@ from monitor.core import binary
 from monitor.core.detector import Findings
 from monitor.core.predictions import PredictionCounts
 from monitor.core.rows import Ints
-from monitor.core.windows import WHOLE_MODEL
+from monitor.core.windows import WHOLE_MODEL, Recent
 
 CLOSING_RESULTS = ("matched", "no_outcome", "no_prediction", "unobserved")
 
@@ -19,6 +19,7 @@ class WindowCounts:
     totals: Ints  # by slot and counter
     known: frozenset[str]
     covered: float
+    recent: Recent
 
     def figures(self, slot: int = WHOLE_MODEL) -> binary.Figures:
         return binary.figures(self.totals[slot].tolist(), self.known)

@@ -1,5 +1,7 @@
 """A sliding window: a ring of count buckets, whose memory does not depend on the traffic."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from monitor.core.compiled import compiled
@@ -34,6 +36,15 @@ def _add(
         counts[bucket, WHOLE_MODEL, counter] += amount
         for cell in range(FIRST_SEGMENT_CELL, FIRST_SEGMENT_CELL + segments):
             counts[bucket, cells[case, cell], counter] += amount
+
+
+@dataclass(frozen=True, slots=True)
+class Recent:
+    """The whole model's counts, bucket by bucket."""
+
+    counts: Ints  # the oldest first
+    start_ms: int
+    bucket_ms: int
 
 
 class Window:
@@ -81,6 +92,11 @@ class Window:
         """By slot and counter."""
         totals: Ints = self._counts.sum(axis=0)
         return totals
+
+    def recent(self) -> Recent:
+        oldest = self._newest - _PARTS
+        counts = self._counts[np.arange(oldest, oldest + _BUCKETS) % _BUCKETS, WHOLE_MODEL]
+        return Recent(counts, oldest * self._bucket_ms, self._bucket_ms)
 
     def export(self) -> State:
         return {

@@ -127,7 +127,7 @@ def _screen(status: ModelStatus, url: str, seconds: float) -> RenderableType:
         story = Text(f"Version v1 is live. v2 ships in {GOOD_SECONDS - seconds:.0f} s.", "bold")
     else:
         story = Text("Rolled back to v1: watch recall recover.", "bold green")
-    footer = Text(f"Metrics: {url}/metrics   Stop: Ctrl-C", "dim")
+    footer = Text(f"Open {url}/ for the status page. Ctrl-C stops the demo.", "bold")
     drops = Text("\n".join(_drops(status)), "red") or Text("No drop detected.", "green")
     title = "A simulated fraud model, with outcomes up to 3 s late."
     return Group("", title, story, "", table, "", drops, "", footer)

@@ -22,10 +22,11 @@ from monitor.config.values import is_loopback
 from monitor.errors import MonitorError
 from monitor.serve.collector import StatusCollector
 from monitor.serve.connections import BoundedServer
+from monitor.serve.page import render as page
 from monitor.serve.rendering import Render, Renderer
-from monitor.serve.report import as_table
 from monitor.serve.tls import Tls
 from monitor.status import Status
+from monitor.wall_clock import wall_clock_ms
 
 MAX_REQUEST_BYTES = 16 << 10
 _TEXT = "text/plain; charset=utf-8"
@@ -45,7 +46,7 @@ class _Site:
         registry.register(StatusCollector(status))
         ProcessCollector(registry=registry)
         self.metrics: Render = lambda: generate_latest(registry)
-        self.table: Render = lambda: as_table(status()).encode()
+        self.page: Render = lambda: page.as_html(status(), wall_clock_ms()).encode()
         self.renderer = Renderer()
         self._security = security
 
@@ -108,19 +109,19 @@ class _Handler(BaseHTTPRequestHandler):
             case _ if not site.admits(self.headers.get("Authorization", "")):
                 self._answer(HTTPStatus.UNAUTHORIZED, b"Give the name and password.\n", _CHALLENGE)
             case "/metrics":
-                self._answer_with_page(site.metrics, _PROMETHEUS_TEXT)
+                self._answer_with_page(site.metrics, {"Content-Type": _PROMETHEUS_TEXT})
             case "/":
-                self._answer_with_page(site.table, _TEXT)
+                self._answer_with_page(site.page, page.HEADERS)
             case _:
                 self._answer(HTTPStatus.NOT_FOUND, b"Not found. The metrics are at /metrics.\n")
 
-    def _answer_with_page(self, render: Render, content_type: str) -> None:
-        page = self._site.renderer.get(render)
-        headers = {"Content-Type": content_type, "Vary": "Accept-Encoding"}
+    def _answer_with_page(self, render: Render, kind: Mapping[str, str]) -> None:
+        rendering = self._site.renderer.get(render)
+        headers = {**kind, "Vary": "Accept-Encoding"}
         if gzip_accepted(self.headers.get("Accept-Encoding", "")):
-            self._answer(HTTPStatus.OK, page.gzipped, headers | {"Content-Encoding": "gzip"})
+            self._answer(HTTPStatus.OK, rendering.gzipped, headers | {"Content-Encoding": "gzip"})
         else:
-            self._answer(HTTPStatus.OK, page.plain, headers)
+            self._answer(HTTPStatus.OK, rendering.plain, headers)
 
     def _answer(
         self, code: HTTPStatus, body: bytes, headers: Mapping[str, str] | None = None
@@ -154,7 +155,7 @@ def serving(
     with server:
         threading.Thread(target=server.serve_forever, name="http", daemon=True).start()
         url = f"{'https' if wrap else 'http'}://{host}:{server.server_address[1]}"
-        _log.info("Serving metrics at %s/metrics", url)
+        _log.info("Serving metrics at %s/metrics and the status page at %s/", url, url)
         if security.password and not wrap and not is_loopback(address.host):
             _log.warning("`http.password` crosses the network in the clear. Set `ssl_certfile` too")
         try:

@@ -17,7 +17,7 @@ from monitor.core.rows import STREAM_NAMES
 from monitor.decode.verdicts import REJECTIONS, SKIPS
 from monitor.serve.collector import StatusCollector
 from monitor.status import ModelStatus, Status
-from monitor.times_text import format_time
+from monitor.wall_clock import format_time
 
 _COUNT_COLUMNS = {
     "TP": "true_positives",
@@ -100,9 +100,8 @@ def _summary(status: ModelStatus) -> dict[str, Any]:
 def _report(status: Status, apart: bool) -> Iterator[RenderableType]:
     for model in status.models:
         summary = _summary(model)
-        state = "" if model.caught_up else ", not caught up"
         clock = f" at {summary['clock']}" if summary["clock"] else ""
-        yield _plain(f"Model {model.model.name}{clock}, wait {summary['wait']}{state}")
+        yield _plain(f"Model {model.model.name}{clock}, wait {summary['wait']}")
         if summary["figures"]:
             yield from _tables(summary["figures"], ("view", "window"), apart)
         if summary["segments"]:

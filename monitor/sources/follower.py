@@ -15,8 +15,8 @@ from monitor.sources.batches import Position
 from monitor.sources.client import Delivery, Offsets, Partition, Topic
 from monitor.sources.cursor import Cursor
 from monitor.status import ModelStatus
-from monitor.times_text import format_time
 from monitor.tracker import Origin, Tracker
+from monitor.wall_clock import format_time
 
 CAUGHT_UP_WITHIN_MS = 5000
 _STALLED_AFTER_MS = 2000
@@ -145,6 +145,7 @@ class Follower:
             self._has_figures,
             self.caught_up,
             dict(self._lost_records),
+            dict(self.tracker.last_rejects),
         )
 
     def export(self) -> State:

@@ -16,6 +16,7 @@ from monitor.sources.client import Displaced, Fetcher, KafkaTrouble, Partition, 
 from monitor.sources.connection import Connection, connect_in_background
 from monitor.sources.dispatch import Dispatcher, Plan
 from monitor.sources.follower import CAUGHT_UP_WITHIN_MS, Follower
+from monitor.wall_clock import wall_clock_ms
 
 _BUSY_PROBE_MS, _IDLE_PROBE_MS = 100, 400
 _IDLE_AFTER_MS = 10_000
@@ -23,10 +24,6 @@ _WAIT_MS = 50
 # New clients start from the bootstrap servers again, and retry a login that was refused.
 _RECONNECT_AFTER_MS = 30_000
 _log = logging.getLogger(__name__)
-
-
-def wall_clock_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def _close(connecting: Future[Connection]) -> None:

@@ -1,6 +1,11 @@
-"""Times, as logs and reports write them."""
+"""The time of day, and how logs and reports write a time."""
 
+import time
 from datetime import UTC, datetime
+
+
+def wall_clock_ms() -> int:
+    return time.time_ns() // 1_000_000
 
 
 def format_time(time_ms: int) -> str:
