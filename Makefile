@@ -4,7 +4,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint generate benchmark
 .DEFAULT_GOAL := test
 
 demo: .venv/installed-demo
@@ -16,13 +16,16 @@ test: .venv/installed-test
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict monitor
+	$(BIN)/mypy
+
+generate: .venv/installed-generate
+	$(BIN)/python -m deploy.generate $(ARGS)
 
 benchmark: .venv/installed-test
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-# mypy reads the types of what the demo imports.
-.venv/installed-lint: .venv/installed-demo
+# mypy reads the types of what the demo and the generator import.
+.venv/installed-lint: .venv/installed-demo .venv/installed-generate
 
 .venv/installed-%: pyproject.toml constraints.txt | .venv/created
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]'

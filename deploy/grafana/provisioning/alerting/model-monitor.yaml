@@ -1,0 +1,1858 @@
+# Written by `make generate` from deploy/generate. Change it there.
+apiVersion: 1
+groups:
+- orgId: 1
+  name: model-monitor
+  folder: Model monitor
+  interval: 30s
+  rules:
+  - uid: ModelRecallDropped
+    title: ModelRecallDropped
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            max by (namespace, job, model) (
+              (
+                (
+                  (model_recall_dropped == 1)
+                  and on (namespace, job, model, instance, view) model_recall_ratio
+                )
+                and on (namespace, job, instance, model, view) (
+                  model_recall_dropped{view="live"}
+                  or on (namespace, job, instance, model) model_recall_dropped
+                )
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
+        instant: true
+        range: false
+    - refId: before
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: before
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_recall_before_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_recall_dropped{view="live"}
+                or on (namespace, job, instance, model) model_recall_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
+        instant: true
+        range: false
+    - refId: since
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: since
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_recall_since_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_recall_dropped{view="live"}
+                or on (namespace, job, instance, model) model_recall_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
+        instant: true
+        range: false
+    - refId: start
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: start
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_recall_drop_start_timestamp_seconds
+              and on (namespace, job, instance, model, view) (
+                model_recall_dropped{view="live"}
+                or on (namespace, job, instance, model) model_recall_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 1m
+    keepFiringFor: 10m
+    missing_series_evals_to_resolve: 20
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: critical
+    annotations:
+      summary: Recall of {{ $labels.model }} dropped
+      description: '{{ if $values.firing.Value }}Recall was {{ humanizePercentage $values.before.Value
+        }}, and has been {{ humanizePercentage $values.since.Value }} since {{ humanizeTimestamp $values.start.Value
+        }}.{{ end }}'
+      runbook: docs/runbook.md#modelrecalldropped
+  - uid: ModelPrecisionDropped
+    title: ModelPrecisionDropped
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            max by (namespace, job, model) (
+              (
+                (
+                  (
+                    (model_precision_dropped == 1)
+                    and on (namespace, job, model, instance, view) model_precision_ratio
+                  )
+                  and on (namespace, job, instance, model, view) (
+                    model_precision_dropped{view="live"}
+                    or on (namespace, job, instance, model) model_precision_dropped
+                  )
+                )
+                unless on (namespace, job, model, view) (
+                  (max_over_time(model_recall_dropped[30m]) == 1)
+                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                )
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
+        instant: true
+        range: false
+    - refId: before
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: before
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_precision_before_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
+        instant: true
+        range: false
+    - refId: since
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: since
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_precision_since_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
+        instant: true
+        range: false
+    - refId: start
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: start
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_precision_drop_start_timestamp_seconds
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    keepFiringFor: 10m
+    missing_series_evals_to_resolve: 20
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: critical
+    annotations:
+      summary: Precision of {{ $labels.model }} dropped
+      description: '{{ if $values.firing.Value }}Precision was {{ humanizePercentage $values.before.Value
+        }}, and has been {{ humanizePercentage $values.since.Value }} since {{ humanizeTimestamp $values.start.Value
+        }}.{{ end }}'
+      runbook: docs/runbook.md#modelprecisiondropped
+  - uid: ModelSegmentRecallDropped
+    title: ModelSegmentRecallDropped
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model, segment, value) (
+            max by (namespace, job, model, segment, value) (
+              (
+                (
+                  (
+                    (model_segment_recall_dropped == 1)
+                    and on (namespace, job, model, segment, value, instance, view) model_segment_recall_ratio
+                  )
+                  and on (namespace, job, instance, model, view) (
+                    model_recall_dropped{view="live"}
+                    or on (namespace, job, instance, model) model_recall_dropped
+                  )
+                )
+                unless on (namespace, job, model, view) (
+                  (max_over_time(model_recall_dropped[30m]) == 1)
+                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                )
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
+        instant: true
+        range: false
+    - refId: before
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: before
+        expr: |-
+          max by (namespace, job, model, segment, value) (
+            (
+              model_segment_recall_before_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_recall_dropped{view="live"}
+                or on (namespace, job, instance, model) model_recall_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
+        instant: true
+        range: false
+    - refId: since
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: since
+        expr: |-
+          max by (namespace, job, model, segment, value) (
+            (
+              model_segment_recall_since_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_recall_dropped{view="live"}
+                or on (namespace, job, instance, model) model_recall_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
+        instant: true
+        range: false
+    - refId: start
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: start
+        expr: |-
+          max by (namespace, job, model, segment, value) (
+            (
+              model_segment_recall_drop_start_timestamp_seconds
+              and on (namespace, job, instance, model, view) (
+                model_recall_dropped{view="live"}
+                or on (namespace, job, instance, model) model_recall_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    keepFiringFor: 10m
+    missing_series_evals_to_resolve: 20
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Recall of {{ $labels.model }} dropped where {{ $labels.segment }} is {{ $labels.value }}
+      description: '{{ if $values.firing.Value }}Recall there has been {{ humanizePercentage $values.since.Value
+        }} since {{ humanizeTimestamp $values.start.Value }}, against a baseline of {{ humanizePercentage
+        $values.before.Value }}.{{ end }}'
+      runbook: docs/runbook.md#modelsegmentrecalldropped
+  - uid: ModelSegmentPrecisionDropped
+    title: ModelSegmentPrecisionDropped
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model, segment, value) (
+            max by (namespace, job, model, segment, value) (
+              (
+                (
+                  (
+                    (
+                      (
+                        (model_segment_precision_dropped == 1)
+                        and on (namespace, job, model, segment, value, instance, view) model_segment_precision_ratio
+                      )
+                      and on (namespace, job, instance, model, view) (
+                        model_precision_dropped{view="live"}
+                        or on (namespace, job, instance, model) model_precision_dropped
+                      )
+                    )
+                    unless on (namespace, job, model, view) (
+                      (max_over_time(model_recall_dropped[30m]) == 1)
+                      and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                    )
+                  )
+                  unless on (namespace, job, model, view) (
+                    (max_over_time(model_precision_dropped[30m]) == 1)
+                    and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  )
+                )
+                unless on (namespace, job, model, segment, value, view) (
+                  (max_over_time(model_segment_recall_dropped[30m]) == 1)
+                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                )
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
+        instant: true
+        range: false
+    - refId: before
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: before
+        expr: |-
+          max by (namespace, job, model, segment, value) (
+            (
+              model_segment_precision_before_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
+        instant: true
+        range: false
+    - refId: since
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: since
+        expr: |-
+          max by (namespace, job, model, segment, value) (
+            (
+              model_segment_precision_since_drop_ratio
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
+        instant: true
+        range: false
+    - refId: start
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: start
+        expr: |-
+          max by (namespace, job, model, segment, value) (
+            (
+              model_segment_precision_drop_start_timestamp_seconds
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    keepFiringFor: 10m
+    missing_series_evals_to_resolve: 20
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Precision of {{ $labels.model }} dropped where {{ $labels.segment }} is {{ $labels.value
+        }}
+      description: '{{ if $values.firing.Value }}Precision there has been {{ humanizePercentage $values.since.Value
+        }} since {{ humanizeTimestamp $values.start.Value }}, against a baseline of {{ humanizePercentage
+        $values.before.Value }}.{{ end }}'
+      runbook: docs/runbook.md#modelsegmentprecisiondropped
+  - uid: ModelRecallBelowTarget
+    title: ModelRecallBelowTarget
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            max by (namespace, job, model) (
+              (
+                model_recall_ratio
+                and on (namespace, job, instance, model, view, window) (
+                  bottomk by (namespace, job, model) (
+                    1,
+                    (
+                      (
+                        model_cases
+                        and on (namespace, job, instance, model, view, window) (
+                          (
+                            model_recall_upper_ratio
+                            < on (namespace, job, instance, model) group_left () model_recall_target_ratio
+                          )
+                          or on (namespace, job, instance, model, view, window) (
+                            model_recall_lower_ratio
+                            >= on (namespace, job, instance, model) group_left () model_recall_target_ratio
+                          )
+                        )
+                      )
+                      and on (namespace, job, instance, model, view) (
+                        model_recall_dropped{view="live"}
+                        or on (namespace, job, instance, model) model_recall_dropped
+                      )
+                    )
+                    and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  )
+                  and on (namespace, job, instance, model, view, window) (
+                    model_recall_upper_ratio
+                    < on (namespace, job, instance, model) group_left () model_recall_target_ratio
+                  )
+                )
+              )
+              unless on (namespace, job, model, view) (
+                (max_over_time(model_recall_dropped[30m]) == 1)
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_target_ratio))
+        instant: true
+        range: false
+    - refId: level
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: level
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_recall_ratio
+              and on (namespace, job, instance, model, view, window) (
+                bottomk by (namespace, job, model) (
+                  1,
+                  (
+                    (
+                      model_cases
+                      and on (namespace, job, instance, model, view, window) (
+                        (
+                          model_recall_upper_ratio
+                          < on (namespace, job, instance, model) group_left () model_recall_target_ratio
+                        )
+                        or on (namespace, job, instance, model, view, window) (
+                          model_recall_lower_ratio
+                          >= on (namespace, job, instance, model) group_left () model_recall_target_ratio
+                        )
+                      )
+                    )
+                    and on (namespace, job, instance, model, view) (
+                      model_recall_dropped{view="live"}
+                      or on (namespace, job, instance, model) model_recall_dropped
+                    )
+                  )
+                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                )
+                and on (namespace, job, instance, model, view, window) (
+                  model_recall_upper_ratio
+                  < on (namespace, job, instance, model) group_left () model_recall_target_ratio
+                )
+              )
+            )
+            unless on (namespace, job, model, view) (
+              (max_over_time(model_recall_dropped[30m]) == 1)
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_target_ratio))
+        instant: true
+        range: false
+    - refId: target
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: target
+        expr: |-
+          max by (namespace, job, model) (
+            model_recall_target_ratio
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_target_ratio))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 15m
+    keepFiringFor: 10m
+    missing_series_evals_to_resolve: 20
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Recall of {{ $labels.model }} is below its target
+      description: '{{ if $values.firing.Value }}Recall is {{ humanizePercentage $values.level.Value }},
+        confidently below the target of {{ humanizePercentage $values.target.Value }}.{{ end }}'
+      runbook: docs/runbook.md#modelrecallbelowtarget
+  - uid: ModelPrecisionBelowTarget
+    title: ModelPrecisionBelowTarget
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            max by (namespace, job, model) (
+              (
+                (
+                  model_precision_ratio
+                  and on (namespace, job, instance, model, view, window) (
+                    bottomk by (namespace, job, model) (
+                      1,
+                      (
+                        (
+                          model_cases
+                          and on (namespace, job, instance, model, view, window) (
+                            (
+                              model_precision_upper_ratio
+                              < on (namespace, job, instance, model) group_left () model_precision_target_ratio
+                            )
+                            or on (namespace, job, instance, model, view, window) (
+                              model_precision_lower_ratio
+                              >= on (namespace, job, instance, model) group_left () model_precision_target_ratio
+                            )
+                          )
+                        )
+                        and on (namespace, job, instance, model, view) (
+                          model_precision_dropped{view="live"}
+                          or on (namespace, job, instance, model) model_precision_dropped
+                        )
+                      )
+                      and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                    )
+                    and on (namespace, job, instance, model, view, window) (
+                      model_precision_upper_ratio
+                      < on (namespace, job, instance, model) group_left () model_precision_target_ratio
+                    )
+                  )
+                )
+                unless on (namespace, job, model, view) (
+                  (max_over_time(model_recall_dropped[30m]) == 1)
+                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                )
+              )
+              unless on (namespace, job, model, view) (
+                (max_over_time(model_precision_dropped[30m]) == 1)
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_target_ratio))
+        instant: true
+        range: false
+    - refId: level
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: level
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              (
+                model_precision_ratio
+                and on (namespace, job, instance, model, view, window) (
+                  bottomk by (namespace, job, model) (
+                    1,
+                    (
+                      (
+                        model_cases
+                        and on (namespace, job, instance, model, view, window) (
+                          (
+                            model_precision_upper_ratio
+                            < on (namespace, job, instance, model) group_left () model_precision_target_ratio
+                          )
+                          or on (namespace, job, instance, model, view, window) (
+                            model_precision_lower_ratio
+                            >= on (namespace, job, instance, model) group_left () model_precision_target_ratio
+                          )
+                        )
+                      )
+                      and on (namespace, job, instance, model, view) (
+                        model_precision_dropped{view="live"}
+                        or on (namespace, job, instance, model) model_precision_dropped
+                      )
+                    )
+                    and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  )
+                  and on (namespace, job, instance, model, view, window) (
+                    model_precision_upper_ratio
+                    < on (namespace, job, instance, model) group_left () model_precision_target_ratio
+                  )
+                )
+              )
+              unless on (namespace, job, model, view) (
+                (max_over_time(model_recall_dropped[30m]) == 1)
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+            )
+            unless on (namespace, job, model, view) (
+              (max_over_time(model_precision_dropped[30m]) == 1)
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_target_ratio))
+        instant: true
+        range: false
+    - refId: target
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: target
+        expr: |-
+          max by (namespace, job, model) (
+            model_precision_target_ratio
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_target_ratio))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 15m
+    keepFiringFor: 10m
+    missing_series_evals_to_resolve: 20
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Precision of {{ $labels.model }} is below its target
+      description: '{{ if $values.firing.Value }}Precision is {{ humanizePercentage $values.level.Value
+        }}, confidently below the target of {{ humanizePercentage $values.target.Value }}.{{ end }}'
+      runbook: docs/runbook.md#modelprecisionbelowtarget
+  - uid: ModelPredictionsStopped
+    title: ModelPredictionsStopped
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            max by (namespace, job, model) (
+              floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+            > on (namespace, job, model) max by (namespace, job, model) (
+              (
+                model_monitor_expect_every_seconds{stream="predictions"}
+                or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="predictions"})
+          )
+        instant: true
+        range: false
+    - refId: silence
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: silence
+        expr: |-
+          (
+            max by (namespace, job, model) (
+              floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+            > on (namespace, job, model) max by (namespace, job, model) (
+              (
+                model_monitor_expect_every_seconds{stream="predictions"}
+                or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="predictions"})
+          )
+        instant: true
+        range: false
+    - refId: allowed
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: allowed
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_monitor_expect_every_seconds{stream="predictions"}
+              or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="predictions"})
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    keepFiringFor: 5m
+    missing_series_evals_to_resolve: 10
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Predictions for {{ $labels.model }} stopped
+      description: '{{ if $values.firing.Value }}None has arrived for {{ humanizeDuration $values.silence.Value
+        }}. The limit is {{ humanizeDuration $values.allowed.Value }}.{{ end }}'
+      runbook: docs/runbook.md#modelpredictionsstopped
+  - uid: ModelOutcomesStopped
+    title: ModelOutcomesStopped
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            (
+              max by (namespace, job, model) (
+                floor(time() - model_monitor_last_event_timestamp_seconds{stream="outcomes"})
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+              > on (namespace, job, model) max by (namespace, job, model) (
+                (
+                  model_monitor_expect_every_seconds{stream="outcomes"}
+                  or on (namespace, job, instance, model) (
+                    clamp_min(3 * model_monitor_usual_silence_seconds{stream="outcomes"}, 900)
+                    and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
+                  )
+                )
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+            )
+            unless on (namespace, job, model) (
+              max by (namespace, job, model) (
+                floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+              > on (namespace, job, model) max by (namespace, job, model) (
+                (
+                  model_monitor_expect_every_seconds{stream="predictions"}
+                  or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
+                )
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+            )
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="outcomes"})
+          )
+        instant: true
+        range: false
+    - refId: silence
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: silence
+        expr: |-
+          (
+            (
+              max by (namespace, job, model) (
+                floor(time() - model_monitor_last_event_timestamp_seconds{stream="outcomes"})
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+              > on (namespace, job, model) max by (namespace, job, model) (
+                (
+                  model_monitor_expect_every_seconds{stream="outcomes"}
+                  or on (namespace, job, instance, model) (
+                    clamp_min(3 * model_monitor_usual_silence_seconds{stream="outcomes"}, 900)
+                    and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
+                  )
+                )
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+            )
+            unless on (namespace, job, model) (
+              max by (namespace, job, model) (
+                floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+              > on (namespace, job, model) max by (namespace, job, model) (
+                (
+                  model_monitor_expect_every_seconds{stream="predictions"}
+                  or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
+                )
+                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              )
+            )
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="outcomes"})
+          )
+        instant: true
+        range: false
+    - refId: allowed
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: allowed
+        expr: |-
+          max by (namespace, job, model) (
+            (
+              model_monitor_expect_every_seconds{stream="outcomes"}
+              or on (namespace, job, instance, model) (
+                clamp_min(3 * model_monitor_usual_silence_seconds{stream="outcomes"}, 900)
+                and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
+              )
+            )
+            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="outcomes"})
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    keepFiringFor: 5m
+    missing_series_evals_to_resolve: 10
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Outcomes for {{ $labels.model }} stopped
+      description: '{{ if $values.firing.Value }}None has arrived for {{ humanizeDuration $values.silence.Value
+        }}. The limit is {{ humanizeDuration $values.allowed.Value }}.{{ end }}'
+      runbook: docs/runbook.md#modeloutcomesstopped
+  - uid: ModelRecordsRejected
+    title: ModelRecordsRejected
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model, stream) (
+            max by (namespace, job, model, stream) (
+              (
+                (
+                  sum by (namespace, job, instance, model, stream) (increase(model_monitor_rejected_total[15m])) >= 10
+                )
+                / on (namespace, job, instance, model, stream) (
+                  sum by (namespace, job, instance, model, stream) (increase(model_monitor_rejected_total[15m]))
+                  + on (namespace, job, instance, model, stream) (
+                    increase(model_monitor_events_total[15m]) + increase(model_monitor_repeats_total[15m])
+                  )
+                )
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            ) > 0.05
+          )
+          or on (namespace, job, model, stream) (
+            0 * group by (namespace, job, model, stream) (model_monitor_rejected_total)
+          )
+        instant: true
+        range: false
+    - refId: share
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: share
+        expr: |-
+          (
+            max by (namespace, job, model, stream) (
+              (
+                (
+                  sum by (namespace, job, instance, model, stream) (increase(model_monitor_rejected_total[15m])) >= 10
+                )
+                / on (namespace, job, instance, model, stream) (
+                  sum by (namespace, job, instance, model, stream) (increase(model_monitor_rejected_total[15m]))
+                  + on (namespace, job, instance, model, stream) (
+                    increase(model_monitor_events_total[15m]) + increase(model_monitor_repeats_total[15m])
+                  )
+                )
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            ) > 0.05
+          )
+          or on (namespace, job, model, stream) (
+            0 * group by (namespace, job, model, stream) (model_monitor_rejected_total)
+          )
+        instant: true
+        range: false
+    - refId: commonest
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: commonest
+        expr: |-
+          topk by (namespace, job, model, stream) (
+            1,
+            max by (namespace, job, model, stream, reason) (
+              increase(model_monitor_rejected_total[15m])
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+          )
+          or on (namespace, job, model, stream) (
+            0 * group by (namespace, job, model, stream) (model_monitor_rejected_total)
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Many {{ $labels.stream }} for {{ $labels.model }} are rejected
+      description: '{{ if $values.firing.Value }}{{ humanizePercentage $values.share.Value }} were rejected
+        in the last 15 minutes, {{ printf "%.0f" $values.commonest.Value }} of them as {{ $values.commonest.Labels.reason
+        }}.{{ end }}'
+      runbook: docs/runbook.md#modelrecordsrejected
+  - uid: ModelOutcomesUnmatched
+    title: ModelOutcomesUnmatched
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            max by (namespace, job, model) (
+              (
+                (increase(model_monitor_unmatched_outcomes_total[30m]) >= 20)
+                / on (namespace, job, instance, model) increase(model_monitor_events_total{stream="outcomes"}[30m])
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+            > on (namespace, job, model) (
+              0.1 + (
+                sum by (namespace, job, model) (increase(model_monitor_unmatched_outcomes_total[1w] offset 30m))
+                / on (namespace, job, model) (
+                  sum by (namespace, job, model) (increase(model_monitor_events_total{stream="outcomes"}[1w] offset 30m)) > 0
+                )
+              )
+            )
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_unmatched_outcomes_total)
+          )
+        instant: true
+        range: false
+    - refId: share
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: share
+        expr: |-
+          (
+            max by (namespace, job, model) (
+              (
+                (increase(model_monitor_unmatched_outcomes_total[30m]) >= 20)
+                / on (namespace, job, instance, model) increase(model_monitor_events_total{stream="outcomes"}[30m])
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            )
+            > on (namespace, job, model) (
+              0.1 + (
+                sum by (namespace, job, model) (increase(model_monitor_unmatched_outcomes_total[1w] offset 30m))
+                / on (namespace, job, model) (
+                  sum by (namespace, job, model) (increase(model_monitor_events_total{stream="outcomes"}[1w] offset 30m)) > 0
+                )
+              )
+            )
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_unmatched_outcomes_total)
+          )
+        instant: true
+        range: false
+    - refId: usual
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: usual
+        expr: |-
+          (
+            sum by (namespace, job, model) (increase(model_monitor_unmatched_outcomes_total[1w] offset 30m))
+            / on (namespace, job, model) (
+              sum by (namespace, job, model) (increase(model_monitor_events_total{stream="outcomes"}[1w] offset 30m)) > 0
+            )
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (model_monitor_unmatched_outcomes_total)
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 10m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: More outcomes for {{ $labels.model }} find no prediction
+      description: '{{ if $values.firing.Value }}{{ humanizePercentage $values.share.Value }} found none
+        in the last 30 minutes, against {{ humanizePercentage $values.usual.Value }} the week before.{{
+        end }}'
+      runbook: docs/runbook.md#modeloutcomesunmatched
+  - uid: ModelMonitorDown
+    title: ModelMonitorDown
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job) (
+            (
+              group by (namespace, job) (last_over_time(up{job=~".*model-monitor.*"}[1d]))
+              or on () absent_over_time(up{job=~".*model-monitor.*"}[1d])
+            )
+            unless on (namespace, job) (up{job=~".*model-monitor.*"} == 1)
+          )
+          or on (namespace, job) (
+            0 * group by (namespace, job) (
+              group by (namespace, job) (last_over_time(up{job=~".*model-monitor.*"}[1d]))
+              or on () absent_over_time(up{job=~".*model-monitor.*"}[1d])
+            )
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    noDataState: Alerting
+    execErrState: Alerting
+    labels:
+      severity: critical
+    annotations:
+      summary: model-monitor is down
+      description: No replica has answered Prometheus for 5 minutes, so no drop can be seen.
+      runbook: docs/runbook.md#modelmonitordown
+  - uid: ModelMonitorReplicaDown
+    title: ModelMonitorReplicaDown
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, instance) (
+            max by (namespace, job, instance) (up{job=~".*model-monitor.*"} == 0)
+            and on (namespace, job) (up{job=~".*model-monitor.*"} == 1)
+          )
+          or on (namespace, job, instance) (0 * group by (namespace, job, instance) (up{job=~".*model-monitor.*"}))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 15m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: model-monitor at {{ $labels.instance }} is down
+      description: It has not answered Prometheus for 15 minutes. Another replica does.
+      runbook: docs/runbook.md#modelmonitorreplicadown
+  - uid: ModelMonitorBehind
+    title: ModelMonitorBehind
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            min by (namespace, job, model) (
+              (
+                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
+                or on (namespace, job, instance, model) model_monitor_caught_up
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+            )
+            unless on (namespace, job, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_monitor_caught_up))
+        instant: true
+        range: false
+    - refId: how_far
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: how_far
+        expr: |-
+          (
+            min by (namespace, job, model) (
+              (
+                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
+                or on (namespace, job, instance, model) model_monitor_caught_up
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+            )
+            unless on (namespace, job, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_monitor_caught_up))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 15m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: critical
+    annotations:
+      summary: model-monitor is behind on {{ $labels.model }}
+      description: '{{ if $values.firing.Value }}No replica is caught up, so no drop can be seen. The
+        nearest {{ if $values.how_far.Value }}is {{ humanizeDuration $values.how_far.Value }} behind{{
+        else }}has read nothing yet{{ end }}.{{ end }}'
+      runbook: docs/runbook.md#modelmonitorbehind
+  - uid: ModelMonitorReplicaBehind
+    title: ModelMonitorReplicaBehind
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, instance, model) (
+            max by (namespace, job, instance, model) (
+              (
+                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
+                or on (namespace, job, instance, model) model_monitor_caught_up
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+            )
+            and on (namespace, job, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, instance, model) (
+            0 * group by (namespace, job, instance, model) (model_monitor_caught_up)
+          )
+        instant: true
+        range: false
+    - refId: how_far
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: how_far
+        expr: |-
+          (
+            max by (namespace, job, instance, model) (
+              (
+                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
+                or on (namespace, job, instance, model) model_monitor_caught_up
+              )
+              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+            )
+            and on (namespace, job, model) (model_monitor_caught_up == 1)
+          )
+          or on (namespace, job, instance, model) (
+            0 * group by (namespace, job, instance, model) (model_monitor_caught_up)
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 30m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: model-monitor at {{ $labels.instance }} is behind on {{ $labels.model }}
+      description: '{{ if $values.firing.Value }}It {{ if $values.how_far.Value }}is {{ humanizeDuration
+        $values.how_far.Value }} behind{{ else }}has read nothing yet{{ end }}. Another replica is caught
+        up.{{ end }}'
+      runbook: docs/runbook.md#modelmonitorreplicabehind
+  - uid: ModelVanished
+    title: ModelVanished
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model) (
+            (
+              group by (namespace, job, model) (last_over_time(model_monitor_caught_up[1d]))
+              unless on (namespace, job, model) model_monitor_caught_up
+            )
+            and on (namespace, job) (up == 1)
+          )
+          or on (namespace, job, model) (
+            0 * group by (namespace, job, model) (
+              group by (namespace, job, model) (last_over_time(model_monitor_caught_up[1d]))
+            )
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 10m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: '{{ $labels.model }} is no longer monitored'
+      description: It had metrics within the last day, and has had none for 10 minutes.
+      runbook: docs/runbook.md#modelvanished
+  - uid: ModelMonitorRecordsLost
+    title: ModelMonitorRecordsLost
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, model, topic) (
+            max by (namespace, job, model, topic) (increase(model_monitor_lost_records_total[1h])) > 0
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_monitor_caught_up))
+        instant: true
+        range: false
+    - refId: lost
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: lost
+        expr: |-
+          (
+            max by (namespace, job, model, topic) (increase(model_monitor_lost_records_total[1h])) > 0
+          )
+          or on (namespace, job, model) (0 * group by (namespace, job, model) (model_monitor_caught_up))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 0m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: Records for {{ $labels.model }} were deleted before they were read
+      description: '{{ if $values.firing.Value }}Kafka deleted about {{ printf "%.0f" $values.lost.Value
+        }} unread records of {{ $labels.topic }} in the last hour.{{ end }}'
+      runbook: docs/runbook.md#modelmonitorrecordslost
+  - uid: ModelMonitorDiskFilling
+    title: ModelMonitorDiskFilling
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, instance) (
+            max by (namespace, job, instance) (
+              model_monitor_disk_free_bytes
+              and on (namespace, job, instance) (predict_linear(model_monitor_disk_free_bytes[6h], 86400) < 0)
+            )
+            unless on (namespace, job, instance) (model_monitor_disk_full == 1)
+          )
+          or on (namespace, job, instance) (
+            0 * group by (namespace, job, instance) (model_monitor_disk_free_bytes)
+          )
+        instant: true
+        range: false
+    - refId: free
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: free
+        expr: |-
+          (
+            max by (namespace, job, instance) (
+              model_monitor_disk_free_bytes
+              and on (namespace, job, instance) (predict_linear(model_monitor_disk_free_bytes[6h], 86400) < 0)
+            )
+            unless on (namespace, job, instance) (model_monitor_disk_full == 1)
+          )
+          or on (namespace, job, instance) (
+            0 * group by (namespace, job, instance) (model_monitor_disk_free_bytes)
+          )
+        instant: true
+        range: false
+    - refId: state
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: state
+        expr: |-
+          max by (namespace, job, instance) (model_monitor_state_bytes)
+          or on (namespace, job, instance) (
+            0 * group by (namespace, job, instance) (model_monitor_disk_free_bytes)
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 60m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: The disk of model-monitor at {{ $labels.instance }} will be full within a day
+      description: '{{ if $values.firing.Value }}{{ humanize1024 $values.free.Value }}B is free, and the
+        state takes {{ humanize1024 $values.state.Value }}B.{{ end }}'
+      runbook: docs/runbook.md#modelmonitordiskfilling
+  - uid: ModelMonitorDiskFull
+    title: ModelMonitorDiskFull
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, instance) (max by (namespace, job, instance) (model_monitor_disk_full == 1))
+          or on (namespace, job, instance) (0 * group by (namespace, job, instance) (model_monitor_disk_full))
+        instant: true
+        range: false
+    - refId: state
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: state
+        expr: |-
+          max by (namespace, job, instance) (model_monitor_state_bytes)
+          or on (namespace, job, instance) (0 * group by (namespace, job, instance) (model_monitor_disk_full))
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 1m
+    keepFiringFor: 5m
+    missing_series_evals_to_resolve: 10
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: The disk of model-monitor at {{ $labels.instance }} is full
+      description: '{{ if $values.firing.Value }}Reading is paused until there is room. The state takes
+        {{ humanize1024 $values.state.Value }}B.{{ end }}'
+      runbook: docs/runbook.md#modelmonitordiskfull
+  - uid: ModelMonitorReloadFailed
+    title: ModelMonitorReloadFailed
+    condition: threshold
+    data:
+    - refId: firing
+      datasourceUid: model-monitor-prometheus
+      relativeTimeRange:
+        from: 600
+        to: 0
+      model:
+        refId: firing
+        expr: |-
+          group by (namespace, job, instance) (
+            max by (namespace, job, instance) (model_monitor_last_reload_successful == 0)
+          )
+          or on (namespace, job, instance) (
+            0 * group by (namespace, job, instance) (model_monitor_last_reload_successful)
+          )
+        instant: true
+        range: false
+    - refId: threshold
+      datasourceUid: __expr__
+      relativeTimeRange:
+        from: 0
+        to: 0
+      model:
+        refId: threshold
+        type: threshold
+        datasource:
+          type: __expr__
+          uid: __expr__
+        expression: firing
+        conditions:
+        - evaluator:
+            type: gt
+            params:
+            - 0
+    for: 5m
+    noDataState: OK
+    execErrState: KeepLast
+    labels:
+      severity: warning
+    annotations:
+      summary: model-monitor at {{ $labels.instance }} refused its new configuration
+      description: It is running on the old one, and may not start again with the new one.
+      runbook: docs/runbook.md#modelmonitorreloadfailed
