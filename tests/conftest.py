@@ -4,7 +4,6 @@ A test that needs a server which this machine lacks is skipped with the reason. 
 fails instead. TEST_KAFKA=docker, java or embedded forces a kind of broker.
 """
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -18,8 +17,8 @@ from tests.support.daemon import Daemon, write_config
 from tests.support.kafka import EmbeddedKafka, Kafka
 from tests.support.local_cluster import LocalCluster
 from tests.support.paths import DATA
+from tests.support.programs import require, require_programs
 from tests.support.prometheus import Prometheus
-from tests.support.prometheus import why_unavailable as why_no_prometheus
 
 
 def pytest_sessionstart() -> None:
@@ -38,12 +37,6 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
         )
 
 
-def _require(server: str, why_unavailable: str | None) -> None:
-    if why_unavailable:
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up(f"needs {server}, but {why_unavailable}")
-
-
 @pytest.fixture(scope="session")
 def kafka(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Kafka]:
     """The best broker this machine has. Tests share it, each with topics of its own."""
@@ -59,14 +52,14 @@ def kafka(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Kafka]:
 
 @pytest.fixture(scope="session")
 def real_kafka(request: pytest.FixtureRequest) -> Kafka:
-    _require("real Kafka", choose_kind()[1])
+    require("real Kafka", choose_kind()[1])
     return request.getfixturevalue("kafka")
 
 
 @pytest.fixture
 def own_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
     """Real Kafka for one test alone, which may stop and start it."""
-    _require("real Kafka", choose_kind()[1])
+    require("real Kafka", choose_kind()[1])
     with real_cluster(tmp_path_factory.mktemp("kafka")) as cluster:
         yield cluster
 
@@ -74,7 +67,7 @@ def own_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster]:
 @pytest.fixture
 def local_kafka(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[..., LocalCluster]]:
     """Starts a `LocalCluster`, for a test that needs several nodes or its own server settings."""
-    _require("Kafka on Java", local_cluster.why_unavailable())
+    require("Kafka on Java", local_cluster.why_unavailable())
     with ExitStack() as running:
         yield lambda **options: running.enter_context(
             LocalCluster(tmp_path_factory.mktemp("kafka"), **options)
@@ -100,13 +93,19 @@ module_daemon = pytest.fixture(_daemons, name="module_daemon", scope="module")
 @pytest.fixture
 def prometheus(
     tmp_path_factory: pytest.TempPathFactory,
-) -> Iterator[Callable[[Daemon], Prometheus]]:
-    """Starts a Prometheus server that scrapes the given daemon."""
-    _require("Prometheus", why_no_prometheus())
+) -> Iterator[Callable[..., Prometheus]]:
+    """Starts a Prometheus server that scrapes the given daemons."""
+    require_programs("prometheus", "promtool")
     with ExitStack() as running:
-        yield lambda target: running.enter_context(
-            Prometheus(target.address, tmp_path_factory.mktemp("prometheus"))
-        )
+
+        def start(*daemons: Daemon, alertmanager: str | None = None) -> Prometheus:
+            targets, folder = (
+                [one.address for one in daemons],
+                tmp_path_factory.mktemp("prometheus"),
+            )
+            return running.enter_context(Prometheus(targets, folder, alertmanager))
+
+        yield start
 
 
 @pytest.fixture(scope="session")

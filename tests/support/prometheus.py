@@ -1,20 +1,18 @@
-"""A real Prometheus server scraping one target, and its linter."""
+"""A real Prometheus server scraping some targets with the shipped configuration, and its linter."""
 
 import json
-import shutil
+import os
+import signal
 import subprocess
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlencode
 
+from tests.support import shipped
 from tests.support.daemon import write_yaml
 from tests.support.network import LOOPBACK, free_ports, http_get
 from tests.support.process import Process
-
-
-def why_unavailable() -> str | None:
-    missing = [program for program in ("prometheus", "promtool") if not shutil.which(program)]
-    return f"{missing[0]} is not installed" if missing else None
 
 
 def lint_metrics(text: str) -> str:
@@ -30,14 +28,15 @@ def lint_metrics(text: str) -> str:
 class Prometheus(Process):
     """A context manager. Entering waits until the server answers queries."""
 
-    def __init__(self, target: str, folder: Path) -> None:
+    def __init__(self, targets: Sequence[str], folder: Path, alertmanager: str | None) -> None:
         self._address = f"{LOOPBACK}:{free_ports(1)[0]}"
-        job = {
-            "job_name": "model-monitor",
-            "scrape_interval": "1s",
-            "static_configs": [{"targets": [target]}],
-        }
-        config = write_yaml(folder / "prometheus.yml", {"scrape_configs": [job]})
+        settings = shipped.load_yaml("prometheus/prometheus.yml")
+        settings["global"] = {"scrape_interval": "1s", "evaluation_interval": "500ms"}
+        settings["scrape_configs"][0]["static_configs"] = [{"targets": list(targets)}]
+        receivers = [{"targets": [alertmanager]}] if alertmanager else []
+        settings["alerting"]["alertmanagers"][0]["static_configs"] = receivers
+        self._rule_file = write_yaml(folder / settings["rule_files"][0], {"groups": []})
+        config = write_yaml(folder / "prometheus.yml", settings)
         command = [
             "prometheus",
             f"--config.file={config}",
@@ -57,15 +56,44 @@ class Prometheus(Process):
     def __exit__(self, *_: object) -> None:
         self.kill()
 
-    def query(self, expression: str) -> list[tuple[dict[str, str], float]]:
-        """The labels and value of each series in the result, once there is any."""
+    def load_rules(self, rules: Sequence[dict[str, Any]]) -> None:
+        write_yaml(self._rule_file, {"groups": [{"name": "all", "rules": list(rules)}]})
+        os.kill(self.pid, signal.SIGHUP)
+
+    def evaluated_rules(self) -> list[dict[str, Any]]:
+        """The rules and their alerts, after an evaluation of each that began after this call."""
         __tracebackhide__ = True
-        series = self.wait_until(
-            lambda: self._api("query", query=expression)["result"],
+
+        def rules() -> list[dict[str, Any]]:
+            return [rule for group in self._api("rules")["groups"] for rule in group["rules"]]
+
+        def next_evaluation() -> list[dict[str, Any]]:
+            before = {rule["lastEvaluation"] for rule in self.wait_until(rules, "rules")}
+            self.wait_until(
+                lambda: before.isdisjoint(rule["lastEvaluation"] for rule in rules()),
+                "an evaluation",
+            )
+            return rules()
+
+        next_evaluation()  # may have been under way
+        return next_evaluation()
+
+    def alertmanagers(self) -> list[str]:
+        return [each["url"] for each in self._api("alertmanagers")["activeAlertmanagers"]]
+
+    def result(self, expression: str) -> list[tuple[dict[str, str], float]]:
+        """The labels and value of each series in the result."""
+        series = self._api("query", query=expression)["result"]
+        return [(each["metric"], float(each["value"][1])) for each in series]
+
+    def query(self, expression: str) -> list[tuple[dict[str, str], float]]:
+        """The result, once it has any series."""
+        __tracebackhide__ = True
+        return self.wait_until(
+            lambda: self.result(expression),
             f"a result for {expression}",
             explain=lambda: str(self._api("targets")["activeTargets"]),
         )
-        return [(each["metric"], float(each["value"][1])) for each in series]
 
     def value(self, expression: str) -> float:
         ((_, value),) = self.query(expression)
