@@ -7,10 +7,10 @@ BIN := .venv/bin
 .PHONY: demo test lint generate benchmark
 .DEFAULT_GOAL := test
 
-demo: .venv/installed-demo
+demo: .venv/installed-demo .venv/cache-checked
 	$(BIN)/model-monitor demo $(ARGS)
 
-test: .venv/installed-test
+test: .venv/installed-test .venv/cache-checked
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: .venv/installed-lint
@@ -21,7 +21,7 @@ lint: .venv/installed-lint
 generate: .venv/installed-generate
 	$(BIN)/python -m deploy.generate $(ARGS)
 
-benchmark: .venv/installed-test
+benchmark: .venv/installed-test .venv/cache-checked
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 # mypy reads the types of what the demo and the generator import.
@@ -29,6 +29,11 @@ benchmark: .venv/installed-test
 
 .venv/installed-%: pyproject.toml constraints.txt | .venv/created
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[$*]'
+	@touch $@
+
+# Numba's cache misses a change to code or constants that a function takes from another file.
+.venv/cache-checked: $(shell find monitor -name '*.py') | .venv/created
+	@find monitor -name '*.nb[ic]' -delete
 	@touch $@
 
 .venv/created:

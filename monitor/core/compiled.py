@@ -1,7 +1,7 @@
 """Numba, set up once for the loops that are sequential by nature.
 
-Numba's cache notices changes to a function's own file only. After changing a constant that
-compiled code imports, delete the `__pycache__` folders.
+Numba's cache notices changes to a function's own file only. An install replaces all files, and in
+a checkout `make` empties the cache whenever any source file has changed.
 """
 
 from collections.abc import Callable
@@ -11,17 +11,23 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def compiled(function: _Function) -> _Function:
     """Compile on first use, and keep the result on disk for the next start."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast(_Function, numba.njit(function, cache=True, error_model="numpy"))
+        return cast(_Function, numba.njit(function, cache=True, **options))
     except RuntimeError:  # No writable cache folder: starting slowly beats not starting.
-        return cast(_Function, numba.njit(function, error_model="numpy"))
+        return cast(_Function, numba.njit(function, **options))
+
+
+def inner(function: _Function) -> _Function:
+    """For what only compiled code calls. It is cached with its callers, and compiles faster."""
+    return cast(_Function, register_jitable(error_model="numpy", no_cfunc_wrapper=True)(function))
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, kind: Any) -> Any:

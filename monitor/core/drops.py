@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from monitor.core import evidence, history, variation
-from monitor.core.compiled import compiled
+from monitor.core.compiled import compiled, inner
 from monitor.core.history import (
     ASIDE_HITS,
     ASIDE_TRIALS,
@@ -98,7 +98,7 @@ def run_day(
         first = end
 
 
-@compiled
+@inner
 def _judge(
     slots: Ints,
     rules: tuple[int, int, float, int],
@@ -161,7 +161,7 @@ def _judge(
             one["evidence"] = evidence.weigh(before, since, min_drop, alarm_nats)
 
 
-@compiled
+@inner
 def _begin(
     one: Record,
     notes: Floats,
@@ -178,7 +178,7 @@ def _begin(
         _set_aside(one, notes, step["tick"], hits, errors)
 
 
-@compiled
+@inner
 def _set_aside(one: Record, notes: Floats, tick: int, hits: int, errors: int) -> None:
     """Count cases for the drop, and keep them out of every later baseline."""
     one["hits"] += hits
@@ -187,7 +187,7 @@ def _set_aside(one: Record, notes: Floats, tick: int, hits: int, errors: int) ->
     notes[tick // DAY % DAYS, ASIDE_TRIALS] += hits + errors
 
 
-@compiled
+@inner
 def _make_baseline(
     start: int, counts: Ints, notes: Floats, now: int, slot: int, figure: int
 ) -> None:
@@ -200,6 +200,6 @@ def _make_baseline(
         note[ASIDE_TRIALS] = trials - note[ASIDE_TRIALS] * in_drop
 
 
-@compiled
+@inner
 def _end(one: Record, now: int) -> None:
     one["raised"], one["floor"], one["evidence"] = 0, now + 1, 0.0

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from monitor.core.compiled import compiled
+from monitor.core.compiled import inner
 from monitor.core.history import (
     ASIDE_HITS,
     ASIDE_TRIALS,
@@ -30,7 +30,7 @@ Usual = tuple[float, float, float]
 Level = tuple[float, float]
 
 
-@compiled
+@inner
 def _divergence(ratio: float, other: float) -> float:
     """Kullback-Leibler, for one case."""
     other = min(max(other, 1e-12), 1 - 1e-12)
@@ -38,14 +38,14 @@ def _divergence(ratio: float, other: float) -> float:
     return hit + ((1 - ratio) * math.log((1 - ratio) / (1 - other)) if ratio < 1 else 0.0)
 
 
-@compiled
+@inner
 def _likelihood_ratio(before: Level, since: Level) -> float:
     """Of two levels against one."""
     both = (before[0] * before[1] + since[0] * since[1]) / (before[1] + since[1])
     return before[1] * _divergence(before[0], both) + since[1] * _divergence(since[0], both)
 
 
-@compiled
+@inner
 def weigh(before: Level, since: Level, min_drop: float, alarm_nats: float) -> float:
     """At least 1 if the drop is beyond chance, and confidently more than `min_drop`."""
     if since[0] >= before[0] - min_drop:
@@ -54,7 +54,7 @@ def weigh(before: Level, since: Level, min_drop: float, alarm_nats: float) -> fl
     return min(_likelihood_ratio(before, since) / alarm_nats, beyond_min_drop / _CONFIDENT_NATS)
 
 
-@compiled
+@inner
 def level(hits: float, trials: float, pairs: float, ticks: int, usual: Usual) -> Level:
     """A daily cycle cancels out over a long stretch, and so counts for less there."""
     cycle = min(1.0, (12 * HOUR / max(ticks, 1)) ** 2)
@@ -62,14 +62,14 @@ def level(hits: float, trials: float, pairs: float, ticks: int, usual: Usual) ->
     return hits / trials, trials / (1 + trials * variation)
 
 
-@compiled
+@inner
 def _since(steps: NDArray[Any], split: int, usual: Usual) -> Level:
     step = steps[split]
     ticks = steps[0]["tick"] - step["tick"]
     return level(step["hits"], step["trials"], step["pairs"], ticks, usual)
 
 
-@compiled
+@inner
 def _before(step: Record, notes: Floats, floor: int) -> tuple[float, float]:
     """Hits and trials. Nothing is set aside at or after `floor`."""
     hits, trials = step["day_hits"], step["day_trials"]
@@ -79,7 +79,7 @@ def _before(step: Record, notes: Floats, floor: int) -> tuple[float, float]:
     return hits + step["kept_hits"], trials + step["kept_trials"]
 
 
-@compiled
+@inner
 def _baseline(steps: NDArray[Any], split: int, notes: Floats, floor: int, usual: Usual) -> Level:
     """All that came before the split, or its last week if the model has improved."""
     step = steps[split]
@@ -97,7 +97,7 @@ def _baseline(steps: NDArray[Any], split: int, notes: Floats, floor: int, usual:
     return hits / trials, trials / (1 + trials * (bias + usual[2] / max(days, 1.0)))
 
 
-@compiled
+@inner
 def strongest_drop(
     steps: NDArray[Any],
     notes: Floats,
@@ -128,7 +128,7 @@ def strongest_drop(
     return best
 
 
-@compiled
+@inner
 def drop_of_new_value(
     steps: NDArray[Any],
     notes: Floats,
@@ -162,7 +162,7 @@ def drop_of_new_value(
     return weigh(before, _since(steps, split, usual), min_drop, alarm_nats), split, before
 
 
-@compiled
+@inner
 def has_recovered(steps: NDArray[Any], drop: Record, usual: Usual, min_drop: float) -> bool:
     """Whether the latest cases are back within `min_drop`, and confidently over half-way back."""
     before, hits, trials = drop["before"], drop["hits"], drop["trials"]
@@ -188,7 +188,7 @@ def has_recovered(steps: NDArray[Any], drop: Record, usual: Usual, min_drop: flo
     return False
 
 
-@compiled
+@inner
 def _is_back(measured: Level, above: float, before: float) -> bool:
     """A short lucky run is no more convincing for being better than `before`."""
     ratio, worth = measured

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from monitor.core.compiled import compiled
+from monitor.core.compiled import compiled, inner
 from monitor.core.rows import Ints
 
 Floats = NDArray[np.float64]
@@ -51,7 +51,7 @@ def slide(counts: Ints, now: int, tick: int) -> None:
             counts[first_row + bucket % size] = 0
 
 
-@compiled
+@inner
 def add(counts: Ints, now: int, tick: int, slot: int, amounts: Ints) -> None:
     for length, first_row, size in _RINGS:
         if tick // length > now // length - size:
@@ -60,20 +60,20 @@ def add(counts: Ints, now: int, tick: int, slot: int, amounts: Ints) -> None:
                 counts[row, slot, counter] += amounts[counter]
 
 
-@compiled
+@inner
 def read(counts: Ints, row: int, slot: int, figure: int) -> tuple[int, int]:
     """Hits and trials. A take-back can come before a case that was delayed, hence the limits."""
     hits = max(0, counts[row, slot, HITS])
     return hits, hits + max(0, counts[row, slot, FIRST_ERRORS + figure])
 
 
-@compiled
+@inner
 def less(hits: float, trials: float, fewer_hits: float, fewer: float) -> tuple[float, float]:
     left = max(0.0, hits - fewer_hits)
     return left, left + max(0.0, trials - hits - (fewer - fewer_hits))
 
 
-@compiled
+@inner
 def walk(counts: Ints, notes: Floats, now: int, slot: int, figure: int, steps: NDArray[Any]) -> int:
     """Fill `steps`, newest first and each as fine as is still known. Returns their number."""
     hours_end = (now // HOUR - 1) * HOUR

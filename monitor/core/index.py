@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from monitor.core.compiled import compiled, matching, prefetch
+from monitor.core.compiled import compiled, inner, matching, prefetch
 from monitor.core.rows import KEY, Cells, Ints, Mask, Rows
 
 BUCKET = 32
@@ -26,17 +26,17 @@ def buckets_for(capacity: int) -> int:
     return int(capacity / BUCKET / _LOAD) + 1
 
 
-@compiled
+@inner
 def _home(key: int, buckets: int) -> int:
     return (((key >> 32) & 0xFFFFFFFF) * buckets) >> 32
 
 
-@compiled
+@inner
 def _tag(key: int) -> np.uint16:
     return np.uint16(max(key & 0xFFFF, 1))  # 0 marks a free entry
 
 
-@compiled
+@inner
 def _check(key: Any) -> Any:
     return key >> 16 & 0x1FF
 

@@ -7,7 +7,7 @@ statistic exceeds its expectation, and the weight that turns this excess into a 
 
 import numpy as np
 
-from monitor.core.compiled import compiled
+from monitor.core.compiled import compiled, inner
 from monitor.core.history import (
     DAY,
     DAYS,
@@ -32,7 +32,7 @@ _PEER_TRIALS, _FEWEST_PEERS = 100, 5
 _MEDIAN_OF_CHI_SQUARE = 0.455
 
 
-@compiled
+@inner
 def _add_scatter(counts: Ints, first: int, end: int, slot: int, figure: int, to: Floats) -> None:
     hits, trials, buckets, squares, hit_squares = 0.0, 0.0, 0, 0.0, 0.0
     for row in range(first, end):

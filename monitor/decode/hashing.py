@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64
 
-from monitor.core.compiled import compiled, read_word
+from monitor.core.compiled import compiled, inner, read_word
 from monitor.core.rows import Ints
 from monitor.decode.records import Bytes
 
@@ -14,12 +14,12 @@ _PRIME_4 = uint64(0x85EBCA77C2B2AE63)
 _PRIME_5 = uint64(0x27D4EB2F165667C5)
 
 
-@compiled
+@inner
 def _rotate(word: uint64, bits: int) -> uint64:
     return (word << uint64(bits)) | (word >> uint64(64 - bits))
 
 
-@compiled
+@inner
 def _absorb(state: uint64, word: uint64) -> uint64:
     return _rotate(state + word * _PRIME_2, 31) * _PRIME_1
 

@@ -4,7 +4,6 @@ import random
 import signal
 import threading
 import time
-from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,7 +25,8 @@ from monitor.demo.traffic import (
     version_at,
 )
 from monitor.logs import start_logging
-from monitor.status import ModelStatus, Status
+from monitor.status import ModelStatus
+from monitor.wall_clock import wall_clock_ms
 
 _MODEL = Model(
     "fraud",
@@ -38,6 +38,31 @@ _MODEL = Model(
     targets={"recall": 0.8, "precision": 0.7},
     tick_ms=1000,  # the story takes a minute, so the detector's minutes are seconds
 )
+_STALLED_MS = 1000
+_COMPILING = "Starting. The first time, compiling takes about ten seconds."
+
+
+class _Story:
+    """The traffic, in real time. It waits while the daemon compiles, so that none is missed."""
+
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon = daemon
+        self.seconds = 0.0
+
+    def is_waiting(self) -> bool:
+        return wall_clock_ms() - self._daemon.status().models[0].counts.clock_ms > _STALLED_MS
+
+    def produce(self, broker: EmbeddedBroker) -> None:
+        began = time.monotonic()
+        for seconds, topic, event in simulate(random.Random()):
+            self.seconds = seconds
+            early = began + self.seconds - time.monotonic()
+            if self._daemon.stop.wait(early if early > 0.02 else 0):
+                return
+            while self.is_waiting() and not self._daemon.stop.wait(0.05):
+                began = time.monotonic() - self.seconds
+            broker.producer.produce(topic, msgspec.json.encode(event), event["id"])
+            broker.producer.poll(0)
 
 
 def run_demo(listen: Address) -> None:
@@ -49,10 +74,10 @@ def run_demo(listen: Address) -> None:
         daemon = Daemon(lambda: settings, settings)
         with daemon.started() as url:
             signal.signal(signal.SIGHUP, lambda *_: daemon.stop.set())  # the terminal has gone
-            began = time.monotonic()
+            story = _Story(daemon)
             helpers = [
-                threading.Thread(target=_produce, args=(broker, began, daemon.stop)),
-                threading.Thread(target=_display, args=(daemon.status, url, began, daemon.stop)),
+                threading.Thread(target=story.produce, args=(broker,)),
+                threading.Thread(target=_display, args=(daemon, url, story)),
             ]
             for helper in helpers:
                 helper.start()
@@ -64,25 +89,18 @@ def run_demo(listen: Address) -> None:
                     helper.join()
 
 
-def _produce(broker: EmbeddedBroker, began: float, stop: threading.Event) -> None:
-    for seconds, topic, event in simulate(random.Random()):
-        early = began + seconds - time.monotonic()
-        if stop.wait(early if early > 0.02 else 0):
-            return
-        broker.producer.produce(topic, msgspec.json.encode(event), event["id"])
-        broker.producer.poll(0)
-
-
-def _display(status: Callable[[], Status], url: str, began: float, stop: threading.Event) -> None:
+def _display(daemon: Daemon, url: str, story: _Story) -> None:
     console = Console()
     if not console.is_terminal:
-        while not stop.wait(2):
-            print(_line(status().models[0], time.monotonic() - began), flush=True)
+        while not daemon.stop.wait(2):
+            line = _line(daemon.status().models[0], story.seconds)
+            print(_COMPILING if story.is_waiting() else line, flush=True)
         return
     with Live(console=console, auto_refresh=False) as live:
         start_logging()  # standard error now goes through the display, which keeps lines above it
-        while not stop.wait(0.25):
-            live.update(_screen(status().models[0], url, time.monotonic() - began), refresh=True)
+        while not daemon.stop.wait(0.25):
+            screen = _screen(daemon.status().models[0], url, story.seconds)
+            live.update(Group(screen, _COMPILING if story.is_waiting() else ""), refresh=True)
     start_logging()
 
 

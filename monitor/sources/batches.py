@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from crc32c import crc32c
 
-from monitor.core.compiled import compiled
+from monitor.core.compiled import compiled, inner
 from monitor.core.rows import Ints, Mask
 from monitor.decode.records import NEWLINE, Bytes, Records
 from monitor.sources.codecs import MAX_BATCH_BYTES, DamagedBatch, decompress
@@ -38,7 +38,7 @@ class Unpacked:
     after_damage: Position | None = None  # past the first batch, if that one is unreadable
 
 
-@compiled
+@inner
 def _big_endian(data: Bytes, at: int, size: int) -> int:
     number = np.int64(np.int8(data[at]))
     for byte in range(at + 1, at + size):
@@ -75,7 +75,7 @@ def _list_batches(data: Bytes) -> Ints:
     return batches[:count]
 
 
-@compiled
+@inner
 def _varint(data: Bytes, at: int, stop: int) -> tuple[int, int]:
     """A zigzag number and the position after it, which is past `stop` if it does not fit."""
     number = shift = np.uint64(0)

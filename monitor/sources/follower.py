@@ -41,7 +41,7 @@ class Follower:
         self._topic_ids: dict[str, str | None] = {}
         self._partitions_known_ms = LONG_AGO_MS
         self._clock_moved_ms = LONG_AGO_MS
-        self._first_turn_ms: int | None = None
+        self._turned_ms = self._turning_since_ms = LONG_AGO_MS
         self._has_figures = False
         self._lost_records = dict.fromkeys(topics, 0)
         self._checked_event_ms = tracker.newest_event_ms
@@ -218,8 +218,10 @@ class Follower:
         return self._partitions_known_ms - self.tracker.engine.rules.history_ms
 
     def _explain_stall(self, now_ms: int) -> None:
-        self._first_turn_ms = self._first_turn_ms or now_ms
-        still_ms = now_ms - max(self._clock_moved_ms, self._first_turn_ms)
+        if now_ms - self._turned_ms > _STALLED_AFTER_MS:  # a busy loop is not Kafka's fault
+            self._turning_since_ms = now_ms
+        self._turned_ms = now_ms
+        still_ms = now_ms - max(self._clock_moved_ms, self._turning_since_ms)
         # Where Kafka or a topic is away altogether, the source says so.
         if still_ms < _EXPLAIN_STALL_AFTER_MS or now_ms - self._partitions_known_ms > still_ms / 2:
             return

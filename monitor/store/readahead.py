@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from monitor.core.compiled import compiled
+from monitor.core.compiled import compiled, inner
 from monitor.core.rows import Ints
 from monitor.decode.records import Bytes
 
@@ -20,7 +20,7 @@ _INTERIOR = 5
 _DEEPEST = 8
 
 
-@compiled
+@inner
 def _number(page: Bytes, at: int, size: int) -> int:
     number = 0
     for byte in page[at : at + size]:

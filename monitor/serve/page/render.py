@@ -61,7 +61,7 @@ def _rejects(status: ModelStatus) -> list[_Reject]:
 
 
 def _worst_segments(status: ModelStatus, window: WindowCounts) -> tuple[list[Any], int]:
-    """Some of the values, and how many there are. A low upper end means surely bad, not just few."""
+    """Some values, and how many there are. A low upper end means surely bad, not just few."""
     rows = [(name, value, window.figures(slot)) for name, value, slot in status.counts.segments()]
     rows = [row for row in rows if any(row[2].values())]
     return sorted(rows, key=lambda row: _doubt(row[2]))[:_SEGMENT_ROWS], len(rows)
