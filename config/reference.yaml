@@ -68,6 +68,7 @@ models:
     task: binary
     windows: [5m, 1h, 24h]      # the `window` label, as spelled here
     wait: 24h                   # how long after a case's first event its other events may happen
+    shorten_wait_from: null     # the stored `wait`, to confirm that a shorter one may close cases
     grace: 1m                   # how long an event may take to reach Kafka
     missing_outcome: ignore     # negative: no chargeback within `wait` means not fraud
     missing_prediction: ignore  # negative: only alarms are logged, so a fire without one is a miss

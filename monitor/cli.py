@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so that `check` starts fast."""
 
 import shutil
+import signal
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -33,6 +34,7 @@ class Format(StrEnum):
 @app.command()
 def run(config: Config) -> None:
     """Follow the models in Kafka, and serve their metrics."""
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)  # until the daemon is there to reload
     settings = load_settings(config)
     start_logging(settings.log_format)
     from monitor import daemon

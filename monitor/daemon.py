@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 class Daemon:
     def __init__(self, read_settings: Callable[[], Settings], settings: Settings) -> None:
         self.stop = threading.Event()
-        self._reload_wanted = threading.Event()
+        self._reload_wanted = False
         self._read_settings = read_settings
         self._settings = settings
         self._last_reload_successful = True
@@ -40,7 +40,7 @@ class Daemon:
         """Handles signals, loads the state and serves HTTP. Gives the server's URL."""
         signal.signal(signal.SIGTERM, lambda *_: self.stop.set())
         signal.signal(signal.SIGINT, lambda *_: self.stop.set())
-        signal.signal(signal.SIGHUP, lambda *_: self._reload_wanted.set())
+        signal.signal(signal.SIGHUP, self._ask_for_reload)
         with closing(Keeper(self._settings)) as self._keeper:
             self._turned_at = time.monotonic()
             self._publish({})
@@ -89,11 +89,14 @@ class Daemon:
         )
         self._published_ms = wall_clock_ms()
 
+    def _ask_for_reload(self, *_: object) -> None:
+        self._reload_wanted = True
+
     def _reloaded(self) -> bool:
         """Read the configuration again if that was asked for. Tells whether it is now in force."""
-        if not self._reload_wanted.is_set():
+        if not self._reload_wanted:
             return False
-        self._reload_wanted.clear()
+        self._reload_wanted = False
         self._notifier.reloading()
         try:
             self._apply(self._read_settings())

@@ -14,7 +14,7 @@ from monitor.status import StoreStatus
 from monitor.store import budget
 from monitor.store.checkpoints import Checkpoints
 from monitor.store.database import FILE_NAME, CannotWrite
-from monitor.store.meaning import meaning_of, require_same_meaning
+from monitor.store.meaning import require_compatible, terms_of
 from monitor.tracker import Tracker
 from monitor.wall_clock import wall_clock_ms
 
@@ -33,7 +33,6 @@ class Keeper:
         self._throttle = Throttle(_log)
         try:
             self.configure(settings)
-            self._checkpoints.database.allow_writing()
         except BaseException:
             self._checkpoints.close()
             raise
@@ -42,9 +41,9 @@ class Keeper:
         """Follow these models from now on. If that raises, nothing has changed."""
         for name, model in settings.models.items():
             if name in self.followers:
-                require_same_meaning(model, meaning_of(self.followers[name].tracker.model))
+                require_compatible(model, terms_of(self.followers[name].tracker.model))
             elif name in self._checkpoints.names:
-                require_same_meaning(model, self._checkpoints.read_state(name)["meaning"])
+                require_compatible(model, self._checkpoints.read_state(name))
         removed = self.followers.keys() - settings.models.keys()
         if removed and not self.checkpoint():
             raise MonitorError("A model cannot be removed while its state cannot be written.")
@@ -84,7 +83,7 @@ class Keeper:
         """Tells whether it was committed."""
         cases, budget_bytes = self._cases(), self._settings.memory_bytes
         models = {
-            name: ({"meaning": meaning_of(one.tracker.model), **one.export()}, cases[name])
+            name: (terms_of(one.tracker.model) | one.export(), cases[name])
             for name, one in self.followers.items()
         }
         try:
@@ -156,7 +155,6 @@ def forget(settings: Settings, name: str) -> None:
         if name not in checkpoints.names:
             stored = ", ".join(checkpoints.names) or "none"
             raise InputError(f"No model {name!r} is stored. The stored models are: {stored}.")
-        checkpoints.database.allow_writing()
         try:
             checkpoints.forget(name)
         except CannotWrite as error:

@@ -82,6 +82,7 @@ MODEL_KEYS: Keys = {
     "task": ("task", _task),
     "windows": ("windows_ms", _windows),
     "wait": ("wait_ms", readers.positive_duration),
+    "shorten_wait_from": ("shorten_wait_from_ms", readers.positive_duration),
     "grace": ("grace_ms", readers.duration),
     "missing_outcome": ("missing_outcome", _missing),
     "missing_prediction": ("missing_prediction", _missing),

@@ -42,6 +42,7 @@ class Model:
         default_factory=lambda: {"5m": 5 * MINUTE_MS, "1h": HOUR_MS, "24h": 24 * HOUR_MS}
     )
     wait_ms: int | None = 24 * HOUR_MS  # None is no limit, for `replay` without a configuration
+    shorten_wait_from_ms: int | None = None
     grace_ms: int = MINUTE_MS
     missing_outcome: Missing = "ignore"
     missing_prediction: Missing = "ignore"

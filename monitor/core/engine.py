@@ -66,6 +66,7 @@ class Engine:
         self._strays, self._pace = Strays(rules.grace_ms), Pace()
         self._observations = [Observation(every_ms) for every_ms in rules.expect_every_ms]
         self._began_ms = NEVER_MS
+        self._longest_wait_ms = rules.wait_ms  # that any count in a window was made under
         self._verdicts = np.zeros((4, 2), np.int64)  # by verdict and stream
         self._awaited = np.zeros(2, np.int64)
         self._closed = np.zeros(len(CLOSING_RESULTS), np.int64)
@@ -110,7 +111,8 @@ class Engine:
         self._predictions.slide(clock_ms)
         complete_ms = clock_ms if complete else clock_ms - self.rules.grace_ms
         self._apply_backlog(complete_ms)
-        self.close(clock_ms - self.rules.lifetime_ms)
+        # After a change to a shorter `wait`, a great many cases are due with the clock standing.
+        self.close((clock_ms if complete else self.next_step(clock_ms)) - self.rules.lifetime_ms)
         self._strays.advance(complete_ms)
         self._pace.advance(clock_ms)
         for detector in self._detectors.values():
@@ -119,7 +121,8 @@ class Engine:
         reach_ms = max(window.reach_ms for window in self._windows.values())
         gone_ms = self.cases.closed_through_ms - reach_ms
         remembered_ms = max(detector.reach_ms for detector in self._detectors.values())
-        self.segments.release(gone_ms, gone_ms - remembered_ms)
+        idle_ms = gone_ms - (self._longest_wait_ms - self.rules.wait_ms)
+        self.segments.release(idle_ms, idle_ms - remembered_ms)
         self._follow_slots()
         for observation in self._observations:
             observation.forget(gone_ms - self.rules.wait_ms)
@@ -180,6 +183,7 @@ class Engine:
         return {
             "clock": self.clock_ms,
             "began": self._began_ms,
+            "longest_wait": self._longest_wait_ms,
             "verdicts": self._verdicts,
             "awaited": self._awaited,
             "closed": self._closed,
@@ -207,6 +211,7 @@ class Engine:
         self.clock_ms, self._began_ms = state["clock"], state["began"]
         self._verdicts, self._awaited = state["verdicts"], state["awaited"]
         self._closed = state["closed"]
+        self._longest_wait_ms = max(self._longest_wait_ms, state["longest_wait"])
         self.backlog.restore(state.get("backlog", {}))
         self.segments.restore(state["segments"])
         for name, observation in zip(STREAM_NAMES, self._observations, strict=True):

@@ -22,10 +22,18 @@ _SCHEMA = f"""
     PRAGMA application_id = {_APPLICATION_ID};
     PRAGMA user_version = {FORMAT_VERSION};
     CREATE TABLE pages (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
-    PRAGMA journal_mode = WAL;
 """
 _FEW_PAGES = 3
 _KEPT_LOG_BYTES = 256 << 20
+# A restored backup comes without the log. A power cut may undo the last commits, whose events are
+# then read from Kafka again.
+_WRITING = f"""
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    PRAGMA secure_delete = OFF;
+    PRAGMA wal_autocheckpoint = 0;
+    PRAGMA journal_size_limit = {_KEPT_LOG_BYTES};
+"""
 
 Data = bytes | memoryview
 
@@ -46,8 +54,19 @@ def _checksum(key: int, data: Data) -> int:
     return crc32c(data, (key ^ key >> 32) & 0xFFFFFFFF)  # a page under another key is wrong too
 
 
+def _is_damage(error: sqlite3.DatabaseError) -> bool:
+    """A full, busy or failing disk is not: state that is sound must never be called damaged."""
+    return error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _flush(sql: sqlite3.Connection) -> None:
+    """Sync the log and copy it to the file, while ingest goes on."""
+    with suppress(sqlite3.Error):  # the log keeps it all, and the next commit meets the cause
+        sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+
+
 class Database:
-    """Opens read-only, so that state which turns out to be unusable is not touched."""
+    """Read-only until the first transaction, so that state which is unusable is not touched."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -55,6 +74,7 @@ class Database:
         self._log = folder / f"{FILE_NAME}-wal"
         self._flusher = ThreadPoolExecutor(1, "flush")
         self._flushed = self._flusher.submit(lambda: None)
+        self._flush_sql: sqlite3.Connection | None = None
         self._opened = ExitStack()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -74,10 +94,10 @@ class Database:
             if not self._file.exists():
                 self._create()
             # Closed after the connections, because closing it drops SQLite's locks on the file.
-            self._hints = os.open(self._file, os.O_RDONLY)
+            self._hints = os.open(self._file, os.O_RDWR)  # fails now if it could never be written
             self._opened.callback(os.close, self._hints)
-            # Even a read-only connection would leave the files of a write-ahead log behind.
-            self._sql = self._connect("mode=ro" if self._log.exists() else "immutable=1")
+            self._sql = self._connect_to_read()
+            self._opened.callback(self._disconnect)
         except BlockingIOError:
             raise MonitorError(
                 f"Another model-monitor is using {self.folder}. Stop it, or give each its own "
@@ -109,8 +129,19 @@ class Database:
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         uri = f"{self._file.absolute().as_uri()}?{mode}"
-        sql = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
-        return self._opened.enter_context(closing(sql))
+        return sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+
+    def _connect_to_read(self) -> sqlite3.Connection:
+        if (self.folder / f"{FILE_NAME}-journal").exists():
+            return self._connect("mode=rw")  # a switch to the log was cut off, and is rolled back
+        # Even a read-only connection would create the log's files, which a full disk refuses.
+        has_log = self._log.exists() and self._log.stat().st_size
+        return self._connect("mode=ro" if has_log else "immutable=1")
+
+    def _disconnect(self) -> None:
+        if self._flush_sql:
+            self._flush_sql.close()
+        self._sql.close()
 
     def _unusable(self, cause: object) -> MonitorError:
         return MonitorError(
@@ -118,42 +149,35 @@ class Database:
             "user can write, on a disk with room."
         )
 
-    def allow_writing(self) -> None:
+    def _begin_writing(self) -> None:
         self._sql.close()
         try:
-            if not os.access(self._file, os.W_OK):
-                raise self._unusable(f"{FILE_NAME} is read-only")
-            self._sql, self._flush_sql = self._connect("mode=rw"), self._connect("mode=rw")
-            # A power cut may undo the last commits, whose events are then read from Kafka again.
-            self._sql.executescript(f"""
-                PRAGMA synchronous = NORMAL;
-                PRAGMA secure_delete = OFF;
-                PRAGMA wal_autocheckpoint = 0;
-                PRAGMA journal_size_limit = {_KEPT_LOG_BYTES};
-            """)
-        except sqlite3.OperationalError as error:
-            raise self._unusable(error) from None
+            self._sql = self._connect("mode=rw")
+            self._sql.executescript(_WRITING)
+            self._flush_sql = self._connect("mode=rw")
+        except sqlite3.DatabaseError:
+            self._sql.close()
+            self._sql = self._connect_to_read()
+            raise
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self._flushed.result()  # a log that is flushed whole is reused, and so stays small
         try:
+            if not self._flush_sql:
+                self._begin_writing()
             self._sql.execute("BEGIN IMMEDIATE")
             yield
             self._sql.execute("COMMIT")
-        except sqlite3.OperationalError as error:
-            raise CannotWrite(str(error)) from None
         except sqlite3.DatabaseError as error:
-            raise DamagedState(self.folder, error) from None
+            if _is_damage(error):
+                raise DamagedState(self.folder, error) from None
+            raise CannotWrite(str(error)) from None
         finally:
             if self._sql.in_transaction:
                 self._sql.execute("ROLLBACK")
-            self._flushed = self._flusher.submit(self._flush)
-
-    def _flush(self) -> None:
-        """Sync the log and copy it to the file, while ingest goes on."""
-        with suppress(sqlite3.Error):  # the log keeps it all, and the next commit meets the cause
-            self._flush_sql.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            if self._flush_sql:
+                self._flushed = self._flusher.submit(_flush, self._flush_sql)
 
     def put(self, pages: Iterable[tuple[int, Data]]) -> None:
         self._sql.executemany(
@@ -198,7 +222,12 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            raise DamagedState(self.folder, error) from None
+            if _is_damage(error):
+                raise DamagedState(self.folder, error) from None
+            raise MonitorError(
+                f"Cannot read the state in {self.folder}: {error}. Check that its disk works and "
+                "has room, and start again."
+            ) from None
 
     def size_bytes(self) -> int:
         return sum(file.stat().st_size for file in (self._file, self._log) if file.exists())

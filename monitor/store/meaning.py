@@ -4,13 +4,15 @@ from typing import Any
 
 from monitor.config.settings import Model
 from monitor.config.text import fold_label
+from monitor.config.values import format_duration
 from monitor.core.rows import STREAM_NAMES
+from monitor.core.state import State
 from monitor.errors import InputError
 
 Meaning = list[tuple[str, Any]]  # by configuration key, in the types that JSON gives back
 
 
-def meaning_of(model: Model) -> Meaning:
+def _meaning_of(model: Model) -> Meaning:
     meaning: Meaning = [
         ("positive", sorted(set(map(fold_label, model.positive)))),
         ("negative", sorted(set(map(fold_label, model.negative)))),
@@ -30,8 +32,24 @@ def meaning_of(model: Model) -> Meaning:
     return [*meaning, ("predictions.fields.score", score)]
 
 
-def require_same_meaning(model: Model, stored: Meaning) -> None:
-    now = dict(meaning_of(model))
+def terms_of(model: Model) -> State:
+    return {"meaning": _meaning_of(model), "wait": model.wait_ms}
+
+
+def require_compatible(model: Model, stored: State) -> None:
+    _require_same_meaning(model, stored["meaning"])
+    wait_ms, was_ms = model.wait_ms, stored["wait"]
+    if wait_ms and wait_ms < was_ms and model.shorten_wait_from_ms != was_ms:
+        was = format_duration(was_ms)
+        raise InputError(
+            f"The `wait` of model {model.name} was {was}, and {format_duration(wait_ms)} would "
+            "close its older cases for good. Set it back, or confirm with "
+            f"`shorten_wait_from: {was}`."
+        )
+
+
+def _require_same_meaning(model: Model, stored: Meaning) -> None:
+    now = dict(_meaning_of(model))
     changes = [f"`{key}` was {value!r}" for key, value in stored if now[key] != value]
     if changes:
         raise InputError(

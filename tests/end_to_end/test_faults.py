@@ -1,5 +1,6 @@
 """Nothing is lost or doubled when the daemon, its disk or a broker fails."""
 
+import os
 import resource
 import sys
 
@@ -119,6 +120,27 @@ def test_replicas_agree_through_leader_changes_and_a_broker_restart(local_kafka,
     traffic.produce(2000)
 
     assert traffic.check(early) == traffic.check(late)
+
+
+def test_a_truncated_log_is_read_from_where_it_parted(local_kafka, daemon):
+    cluster = local_kafka()
+    topics = Topics(Kafka(cluster.bootstrap_servers))
+    topics.predict(*map(prediction, range(50)))
+    topics.observe(*map(outcome, range(10)))
+    (segment,) = cluster.nodes[0].folder.glob(f"data/{topics.outcomes}-0/*.log")
+    size = segment.stat().st_size
+    topics.observe(*map(outcome, range(10, 20)))
+    monitor = daemon(Kafka(cluster.bootstrap_servers), {"m": topics.model()})
+    monitor.counted("m", 20)
+
+    with monitor.paused():  # until the log has grown past the daemon's position again
+        cluster.kill()
+        os.truncate(segment, size)
+        cluster.start()
+        Kafka(cluster.bootstrap_servers).produce(topics.outcomes, map(outcome, range(20, 50)))
+
+    assert monitor.counted("m", 50).total("model_monitor_repeats_total") == 0
+    assert "was truncated to offset 10" in monitor.log
 
 
 def test_offsets_are_committed_to_a_group_that_is_never_read(real_kafka, daemon):

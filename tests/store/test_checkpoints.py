@@ -32,7 +32,6 @@ class Stored:
             self.engine = Engine(self.rules, cases)
             self.engine.restore(state)
         self.engine.cases.largest_generation = self.largest_generation
-        self.checkpoints.database.allow_writing()
 
     def save(self, leaving=()):
         self.checkpoints.save({"m": (self.engine.export(), self.engine.cases)}, leaving)
@@ -169,3 +168,29 @@ def test_closing_a_great_many_takes_several_steps(stored, monkeypatch):
         left.append(engine.cases.count)
     assert left[-1] == 0
     assert max(-np.diff(left)) < 13_000
+
+
+def test_a_shorter_wait_closes_in_steps_too(stored, monkeypatch):
+    monkeypatch.setattr("monitor.core.engine._CASES_CLOSED_AT_ONCE", 10_000)
+    store = stored(Rules({"w": 5}, 1000, 0), 30_000)
+    for step in range(100):
+        offer_many(store.engine, P, np.arange(1000) + step * 1000, step)
+    store.save()
+    store.rules = Rules({"w": 5}, 1, 0)
+    store.reopen()
+    store.engine.advance(store.engine.next_step(100))
+    assert 87_000 < store.engine.cases.count < 100_000
+    assert store.engine.next_step(100) < 100
+
+
+def test_a_shorter_wait_frees_no_segment_value_that_a_window_holds(stored):
+    store = stored(Rules({"w": 60}, 1000, 0, segments=("s",), max_segment_values=1), 99)
+    offer(store.engine, [Event(0, P, 1, True, ("old",)), Event(900, O, 1, True)])
+    store.engine.advance(900)
+    store.save()
+    store.rules = Rules({"w": 60}, 10, 0, segments=("s",), max_segment_values=1)
+    store.reopen()
+    store.engine.advance(901)
+    offer(store.engine, [Event(902, P, 2, True, ("new",))])
+    store.engine.advance(902)
+    assert [value for _, value, _ in store.engine.snapshot().segments()] == ["old"]

@@ -34,7 +34,6 @@ def test_restarts_make_no_difference(tmp_path):
     opened, traffic = [Checkpoints(tmp_path)], {"restarted": [], "not": []}
 
     def restart(engine):
-        opened[0].database.allow_writing()
         save(opened[0], engine)
         opened[0].close()
         opened[0] = Checkpoints(tmp_path)
@@ -63,7 +62,6 @@ def test_a_minute_of_500_values_writes_a_small_part_of_their_history(tmp_path, m
         put(database, [written.append(memoryview(page[1]).nbytes) or page for page in pages])
 
     with closing(Checkpoints(tmp_path)) as checkpoints:
-        checkpoints.database.allow_writing()
         save(checkpoints, run.run_to(DAY // 8).engine)
         monkeypatch.setattr(Database, "put", counting_put)
         save(checkpoints, run.run_to(run.now + 1).engine)

@@ -17,6 +17,7 @@ from monitor.tracker import rules_of
 from tests.core.driver import result_of
 from tests.reference import Event, O, reference
 from tests.store.sample import MODEL, SAMPLES, STEPS, T0, feed, settings_for
+from tests.store.test_checkpoints import no_room
 
 
 @pytest.fixture
@@ -107,6 +108,41 @@ def test_a_longer_wait_applies_to_the_open_cases(folder):
         follower = keeper.followers[MODEL.name]
         feed(follower, [Event(T0 + 2_000_000, O, 2, True)], T0 + 2_000_000)
         assert follower.status().counts.open_cases == 1500
+
+
+def test_a_shorter_wait_must_be_confirmed(folder):
+    for unconfirmed in (None, 5000):
+        with pytest.raises(InputError, match="confirm with `shorten_wait_from: 10m`"):
+            opened_with(folder, wait_ms=1, shorten_wait_from_ms=unconfirmed)
+    with opened_with(folder, wait_ms=1, grace_ms=0, shorten_wait_from_ms=600_000) as keeper:
+        engine = keeper.followers[MODEL.name].tracker.engine
+        engine.advance(engine.clock_ms)
+        assert engine.cases.count == 0
+
+
+def test_a_start_on_a_full_disk_pauses_and_goes_on(folder):
+    for _ in range(2):
+        with no_room(), closing(Keeper(settings_for(folder))) as keeper:
+            assert not keeper.checkpoint()
+    with closing(Keeper(settings_for(folder))) as keeper:
+        with no_room():
+            assert not keeper.checkpoint()
+        follower = keeper.followers[MODEL.name]
+        feed(follower, [Event(T0 + 3000, O, 1, True)], T0 + 3000)  # this case is on disk
+        assert follower.status().counts.open_cases == 1500
+        assert keeper.checkpoint()
+
+
+def test_a_backup_is_made_while_running_and_can_itself_be_backed_up(folder, tmp_path):
+    for copy in (tmp_path / "first", tmp_path / "second"):
+        copy.mkdir()
+        with closing(Keeper(settings_for(folder))) as keeper:
+            assert keeper.followers[MODEL.name].status().counts.open_cases == 1500
+            assert keeper.checkpoint()
+            with closing(sqlite3.connect(folder / "state.db")) as sql:
+                sql.execute("VACUUM INTO ?", [str(copy / "state.db")])
+                assert sql.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+        folder = copy
 
 
 def test_forgetting_leaves_no_page_behind(folder):

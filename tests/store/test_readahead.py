@@ -8,10 +8,8 @@ from monitor.store.readahead import SQLITE_PAGE_BYTES, read_ahead
 
 def test_the_pages_read_ahead_are_those_that_hold_the_keys(tmp_path):
     keys = random.Random(1).sample(range(1 << 50), 3000)  # enough for two levels above the leaves
-    with closing(Database(tmp_path)) as database:
-        database.allow_writing()
-        with database.transaction():
-            database.put((key, b"<%d>" % key + bytes(PAGE_BYTES - 20)) for key in keys)
+    with closing(Database(tmp_path)) as database, database.transaction():
+        database.put((key, b"<%d>" % key + bytes(PAGE_BYTES - 20)) for key in keys)
     with (tmp_path / "state.db").open("rb") as file:
         for key, page in zip(keys, read_ahead(file.fileno(), keys).tolist(), strict=True):
             offset = (page - 1) * SQLITE_PAGE_BYTES
