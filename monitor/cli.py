@@ -14,6 +14,7 @@ from monitor.config.settings import Model
 from monitor.config.values import format_duration, parse_address
 from monitor.errors import InputError, MonitorError
 from monitor.logs import report_failure, start_logging
+from monitor.tuning import tune_process
 
 app = typer.Typer(
     help="Live precision and recall of production models, from Kafka to Prometheus.",
@@ -132,6 +133,7 @@ def replay(
 
 
 def main() -> None:
+    tune_process()
     start_logging()
     try:
         app(prog_name="model-monitor")

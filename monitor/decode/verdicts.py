@@ -50,7 +50,7 @@ REJECTIONS = {
     Verdict.MISSING_TIME: "the event has no time",
     Verdict.INVALID_TIME: "the time is not an epoch number or ISO 8601 text, from 1970 on",
     Verdict.FUTURE: "the time is over 5 minutes ahead of the wall clock or the record's timestamp",
-    Verdict.LATE: "the event arrived more than `wait` + `grace` after its time",
+    Verdict.LATE: "it is over `wait` + `grace` older than its arrival or than records before it",
     Verdict.UNREADABLE: "the record batch is damaged, too large, or older than Kafka 0.11's format",
     Verdict.TOO_LARGE: f"the value is over {MAX_RECORD_BYTES >> 20} MiB",
     Verdict.TOO_DEEP: f"the value nests objects and lists over {MAX_DEPTH} deep",

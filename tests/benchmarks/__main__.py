@@ -78,7 +78,7 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
         setting, figures = benchmarks[name]
         print(f"\n{name}: {setting}", flush=True)
         for figure, value in figures:
-            print(f"  {figure:<44}{value}", flush=True)
+            print(f"  {figure:<52}{value}", flush=True)
 
 
 def main() -> None:

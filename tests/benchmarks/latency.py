@@ -1,31 +1,42 @@
 """How long a user waits: for a start, for a scrape, and for an outcome to show."""
 
+import os
 import random
 import time
 from collections.abc import Iterator
 
 from tests.benchmarks.bench import WARM_UP_CASES, Bench, spread, wait_for_cases
 from tests.benchmarks.workload import MODEL, Feed
-from tests.support.daemon import Daemon
+from tests.support.daemon import Daemon, write_config
 from tests.support.kafka import Record
 
 
 def measure(bench: Bench, starts: int, samples: int) -> Iterator[tuple[str, str]]:
     feed = Feed(bench.kafka)
     feed.produce(WARM_UP_CASES)
-    with bench.daemon(feed) as daemon:  # also the first start, which may compile
+    folder = bench.new_folder()
+    config = write_config(folder, bench.kafka, feed.models())
+    with Daemon(["run", config], folder) as daemon:  # also the first start, which may compile
         series = len(wait_for_cases(daemon, WARM_UP_CASES).samples)
         scrape_ms = [_scrape_ms(daemon) for _ in range(samples)]
         outcome_ms = list(_outcome_delays_ms(bench, feed, daemon, samples))
+        daemon.stop()
 
     serving_s, ready_s = [], []
     for _ in range(starts):
         start = time.perf_counter()
-        with bench.daemon(feed) as daemon:
+        with Daemon(["run", config], folder) as daemon:
             daemon.scrape()
             serving_s.append(time.perf_counter() - start)
             daemon.caught_up(MODEL)
             ready_s.append(time.perf_counter() - start)
+
+    start, no_cache = time.perf_counter(), {"NUMBA_CACHE_DIR": str(bench.new_folder())}
+    with Daemon(["run", config], folder, env=os.environ | no_cache) as daemon:
+        bench.kafka.produce(feed.predictions, [Record({"id": "last", "prediction": 1})])
+        bench.kafka.produce(feed.outcomes, [Record({"id": "last", "outcome": 1})])
+        daemon.counted(MODEL, WARM_UP_CASES + samples + 1)
+        yield "start that compiles, to a counted case, s", f"{time.perf_counter() - start:.1f}"
 
     yield "outcome produced to seen in /metrics, ms", spread(outcome_ms)
     yield f"scrape of {series} series, ms", spread(scrape_ms, ".1f")
