@@ -78,7 +78,7 @@ models:
     segments: []                # prediction fields to break the figures down by: [version, region]
     max_segment_values: 500     # for each segment; further values count under (other)
     min_drop: 0.02              # the change detector ignores a smaller fall in precision or recall
-    accept_drops_before: null   # a time: drops that began earlier are the new normal
+    accept_drops_before: null   # a time: drops found earlier are the new normal
     targets:                    # ratios such as 0.9
       precision: null
       recall: null

@@ -18,6 +18,7 @@ class ModelStatus:
     lost_records: Mapping[str, int] = field(default_factory=dict)  # by topic
     # By stream and verdict: when, by the wall clock, and where.
     last_rejects: Mapping[tuple[int, Verdict], tuple[int, str]] = field(default_factory=dict)
+    has_counters: bool = True
 
 
 @dataclass(frozen=True, slots=True)

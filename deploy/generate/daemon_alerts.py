@@ -13,14 +13,21 @@ _KNOWN_JOBS = join(
     by("group", JOB, f"last_over_time({_UP}[1d])"), "or", (), f"absent_over_time({_UP}[1d])"
 )
 _RECENT_MODELS = by("group", MODEL, f"last_over_time({_CAUGHT_UP}[1d])")
+_CLOCK = "model_monitor_clock_seconds"
+# Behind a transaction that hangs, all that is on offer is read and yet the clock stands still.
+_WATCHING = join(f"{_CAUGHT_UP} == 1", "and", REPLICA_MODEL, f"time() - {_CLOCK} <= 900")
+# It looks back, so that a daemon which keeps crashing does not begin anew with each failed scrape.
 # A model has no clock until something is read.
 _SECONDS_BEHIND = join(
     join(
-        "clamp_min(floor(time() - model_monitor_clock_seconds), 1)", "or", REPLICA_MODEL, _CAUGHT_UP
+        f"clamp_min(floor(time() - last_over_time({_CLOCK}[5m])), 1)",
+        "or",
+        REPLICA_MODEL,
+        f"0 * last_over_time({_CAUGHT_UP}[5m])",
     ),
-    "and",
+    "unless",
     REPLICA_MODEL,
-    f"{_CAUGHT_UP} == 0",
+    _WATCHING,
 )
 _HOW_FAR = Number("{{ if VALUE }}is " + DURATION + " behind{{ else }}has read nothing yet{{ end }}")
 _FULL = "model_monitor_disk_full == 1"
@@ -56,7 +63,7 @@ DAEMON_ALERTS = (
         name="ModelMonitorBehind",
         severity="critical",
         labels=MODEL,
-        condition=join(by("min", MODEL, _SECONDS_BEHIND), "unless", MODEL, f"{_CAUGHT_UP} == 1"),
+        condition=join(by("min", MODEL, _SECONDS_BEHIND), "unless", MODEL, _WATCHING),
         watches=_CAUGHT_UP,
         pending_minutes=15,
         summary="model-monitor is behind on {model}",
@@ -67,9 +74,7 @@ DAEMON_ALERTS = (
         name="ModelMonitorReplicaBehind",
         severity="warning",
         labels=REPLICA_MODEL,
-        condition=join(
-            by("max", REPLICA_MODEL, _SECONDS_BEHIND), "and", MODEL, f"{_CAUGHT_UP} == 1"
-        ),
+        condition=join(by("max", REPLICA_MODEL, _SECONDS_BEHIND), "and", MODEL, _WATCHING),
         watches=_CAUGHT_UP,
         pending_minutes=30,
         summary="model-monitor at {instance} is behind on {model}",

@@ -21,7 +21,9 @@ def _allowed_silence(stream: str, *, only_if_awaited: bool) -> str:
 def _stopped(stream: str, *, caused_by: Alert | None = None) -> Alert:
     last_event = f'model_monitor_last_event_timestamp_seconds{{stream="{stream}"}}'
     allowed = _allowed_silence(stream, only_if_awaited=caused_by is not None)
-    condition = join(once(MODEL, f"floor(time() - {last_event})"), ">", MODEL, allowed)
+    # By the model's clock: while that waits, the events may well be there.
+    silence = join("model_monitor_clock_seconds", "-", REPLICA_MODEL, last_event)
+    condition = join(once(MODEL, f"floor{bracket(silence)}"), ">", MODEL, allowed)
     return Alert(
         name=f"Model{stream.title()}Stopped",
         severity="warning",

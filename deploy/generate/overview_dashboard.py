@@ -20,12 +20,13 @@ def _each_model(expression: str) -> str:
 
 
 def _figure(figure: str) -> str:
-    """From the live view where that has the figure, as in the alerts."""
+    """From the live view where that can know the figure, as in the alerts."""
     live, settled = (
         _each_model(f"model_{figure}_ratio{chosen('window', view=view)}")
         for view in ("live", "settled")
     )
-    return join(live, "or", _MODEL, settled)
+    known_live = f"model_{figure}_dropped{chosen(view='live')}"
+    return join(live, "or", _MODEL, join(settled, "unless", _MODEL, known_live))
 
 
 def _dropped(figure: str) -> str:
@@ -48,7 +49,7 @@ def _models() -> Panel:
         ]
     reading = by("max", _MODEL, f"model_monitor_caught_up{_ALL}")
     columns += [
-        Column("Cases", _each_model(f"model_cases{chosen('window')}")),
+        Column("Predictions", _each_model(f"model_predictions{chosen('window')}")),
         Column("Reading", reading, states=CAUGHT_UP_STATES),
     ]
     listing = panels.listing(

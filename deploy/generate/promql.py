@@ -43,8 +43,12 @@ def _operand(expression: str) -> str:
 
 
 def current(expression: str, selector: str = "") -> str:
-    """Only from replicas that are caught up: one that is behind describes the past."""
-    return join(expression, "and", REPLICA_MODEL, f"model_monitor_caught_up{selector} == 1")
+    """Only from replicas that are caught up: one that is behind describes the past.
+
+    A moment's lag is let pass, or it would start every pending alert anew.
+    """
+    caught_up = f"max_over_time(model_monitor_caught_up{selector}[2m]) == 1"
+    return join(expression, "and", REPLICA_MODEL, caught_up)
 
 
 def once(labels: Labels, expression: str, selector: str = "") -> str:

@@ -5,11 +5,12 @@ well as recall. It is kept to one page here, in PromQL, because Grafana has no i
 """
 
 from deploy.generate.alert import PERCENT, TIME, Alert, Number
-from deploy.generate.promql import MODEL, REPLICA_MODEL, Labels, by, current, join, once
+from deploy.generate.promql import MODEL, REPLICA_MODEL, Labels, bracket, by, current, join, once
 
 _RECALL, _PRECISION, _SEGMENT_RECALL = "model_recall", "model_precision", "model_segment_recall"
 _SEGMENT = (*MODEL, "segment", "value")
-_LINGER_MINUTES = 10
+_VIEW = (*REPLICA_MODEL, "view")
+_LINGER_MINUTES = 20  # longer than it takes an outage to page
 # The other signs of a drop may clear later than the drop itself.
 _AFTERMATH = "30m"
 
@@ -18,7 +19,7 @@ def _earliest_view(figure: str, expression: str) -> str:
     """The settled view repeats the live one a `wait` later, so it counts only where it is alone."""
     dropped = f"model_{figure}_dropped"
     views = join(f'{dropped}{{view="live"}}', "or", REPLICA_MODEL, dropped)
-    return join(expression, "and", (*REPLICA_MODEL, "view"), views)
+    return join(expression, "and", _VIEW, views)
 
 
 def _unless_explained(expression: str, *stems: str) -> str:
@@ -30,6 +31,17 @@ def _unless_explained(expression: str, *stems: str) -> str:
     return expression
 
 
+def _below_what_recall_explains() -> str:
+    """With fewer hits and as many false alarms, precision's odds fall as recall does."""
+    since, before = (
+        f"last_over_time({_RECALL}_{name}_drop_ratio[{_AFTERMATH}])" for name in ("since", "before")
+    )
+    precision = f"{_PRECISION}_before_drop_ratio"
+    hits = join(precision, "*", _VIEW, join(since, "/", _VIEW, before))
+    expected = join(hits, "/", _VIEW, join(hits, "+", _VIEW, f"1 - {precision}"))
+    return join(f"{_PRECISION}_since_drop_ratio", "<", _VIEW, f"{bracket(expected)} - 0.1")
+
+
 def _drop(
     figure: str, prefix: str, labels: Labels, *explained_by: str
 ) -> tuple[str, dict[str, Number]]:
@@ -37,7 +49,11 @@ def _drop(
     stem = f"{prefix}_{figure}"
     # A ratio has no series while its window is empty.
     with_cases = join(f"{stem}_dropped == 1", "and", (*labels, "instance", "view"), f"{stem}_ratio")
-    condition = _unless_explained(_earliest_view(figure, with_cases), *explained_by)
+    dropped = _earliest_view(figure, with_cases)
+    condition = _unless_explained(dropped, *explained_by)
+    if stem == _PRECISION:
+        unexplained = join(dropped, "and", _VIEW, _below_what_recall_explains())
+        condition = join(condition, "or", _VIEW, unexplained)
 
     def number(template: str, suffix: str) -> Number:
         return Number(template, once(labels, _earliest_view(figure, f"{stem}_{suffix}")))

@@ -21,27 +21,27 @@ spec:
               or on (namespace, job, instance, model) model_recall_dropped
             )
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       for: 1m
-      keep_firing_for: 10m
+      keep_firing_for: 20m
       labels:
         severity: critical
       annotations:
         summary: Recall of {{ $labels.model }} dropped
         description: Recall was {{ range query "max by (namespace, job, model) ( ( model_recall_before_drop_ratio
           and on (namespace, job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace,
-          job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+          job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
           == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
           .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{ end }}{{ end }}, and has been
           {{ range query "max by (namespace, job, model) ( ( model_recall_since_drop_ratio and on (namespace,
           job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace, job, instance,
-          model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+          model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
           == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
           .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{ end }}{{ end }} since {{ range
           query "max by (namespace, job, model) ( ( model_recall_drop_start_timestamp_seconds and on (namespace,
           job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace, job, instance,
-          model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+          model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
           == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
           .Labels.model $labels.model) }}{{ humanizeTimestamp .Value }}{{ end }}{{ end }}.
         runbook: docs/runbook.md#modelrecalldropped
@@ -51,23 +51,61 @@ spec:
           (
             (
               (
-                (model_precision_dropped == 1)
-                and on (namespace, job, model, instance, view) model_precision_ratio
+                (
+                  (model_precision_dropped == 1)
+                  and on (namespace, job, model, instance, view) model_precision_ratio
+                )
+                and on (namespace, job, instance, model, view) (
+                  model_precision_dropped{view="live"}
+                  or on (namespace, job, instance, model) model_precision_dropped
+                )
+              )
+              unless on (namespace, job, model, view) (
+                (max_over_time(model_recall_dropped[30m]) == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
+              )
+            )
+            or on (namespace, job, instance, model, view) (
+              (
+                (
+                  (model_precision_dropped == 1)
+                  and on (namespace, job, model, instance, view) model_precision_ratio
+                )
+                and on (namespace, job, instance, model, view) (
+                  model_precision_dropped{view="live"}
+                  or on (namespace, job, instance, model) model_precision_dropped
+                )
               )
               and on (namespace, job, instance, model, view) (
-                model_precision_dropped{view="live"}
-                or on (namespace, job, instance, model) model_precision_dropped
+                model_precision_since_drop_ratio
+                < on (namespace, job, instance, model, view) (
+                  (
+                    (
+                      model_precision_before_drop_ratio
+                      * on (namespace, job, instance, model, view) (
+                        last_over_time(model_recall_since_drop_ratio[30m])
+                        / on (namespace, job, instance, model, view) last_over_time(model_recall_before_drop_ratio[30m])
+                      )
+                    )
+                    / on (namespace, job, instance, model, view) (
+                      (
+                        model_precision_before_drop_ratio
+                        * on (namespace, job, instance, model, view) (
+                          last_over_time(model_recall_since_drop_ratio[30m])
+                          / on (namespace, job, instance, model, view) last_over_time(model_recall_before_drop_ratio[30m])
+                        )
+                      )
+                      + on (namespace, job, instance, model, view) (1 - model_precision_before_drop_ratio)
+                    )
+                  ) - 0.1
+                )
               )
             )
-            unless on (namespace, job, model, view) (
-              (max_over_time(model_recall_dropped[30m]) == 1)
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
-            )
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       for: 5m
-      keep_firing_for: 10m
+      keep_firing_for: 20m
       labels:
         severity: critical
       annotations:
@@ -75,19 +113,19 @@ spec:
         description: Precision was {{ range query "max by (namespace, job, model) ( ( model_precision_before_drop_ratio
           and on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on
           (namespace, job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance,
-          model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-          (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value
-          }}{{ end }}{{ end }}, and has been {{ range query "max by (namespace, job, model) ( ( model_precision_since_drop_ratio
+          model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+          $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+          .Value }}{{ end }}{{ end }}, and has been {{ range query "max by (namespace, job, model) ( (
+          model_precision_since_drop_ratio and on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"}
+          or on (namespace, job, instance, model) model_precision_dropped ) ) and on (namespace, job,
+          instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+          $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+          .Value }}{{ end }}{{ end }} since {{ range query "max by (namespace, job, model) ( ( model_precision_drop_start_timestamp_seconds
           and on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on
           (namespace, job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance,
-          model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-          (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value
-          }}{{ end }}{{ end }} since {{ range query "max by (namespace, job, model) ( ( model_precision_drop_start_timestamp_seconds
-          and on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on
-          (namespace, job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance,
-          model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-          (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizeTimestamp .Value
-          }}{{ end }}{{ end }}.
+          model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+          $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizeTimestamp
+          .Value }}{{ end }}{{ end }}.
         runbook: docs/runbook.md#modelprecisiondropped
     - alert: ModelSegmentRecallDropped
       expr: |-
@@ -105,13 +143,13 @@ spec:
             )
             unless on (namespace, job, model, view) (
               (max_over_time(model_recall_dropped[30m]) == 1)
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       for: 5m
-      keep_firing_for: 10m
+      keep_firing_for: 20m
       labels:
         severity: warning
       annotations:
@@ -120,18 +158,18 @@ spec:
         description: Recall there has been {{ range query "max by (namespace, job, model, segment, value)
           ( ( model_segment_recall_since_drop_ratio and on (namespace, job, instance, model, view) ( model_recall_dropped{view=\"live\"}
           or on (namespace, job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance,
-          model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-          (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) (eq .Labels.segment $labels.segment)
-          (eq .Labels.value $labels.value) }}{{ humanizePercentage .Value }}{{ end }}{{ end }} since {{
-          range query "max by (namespace, job, model, segment, value) ( ( model_segment_recall_drop_start_timestamp_seconds
+          model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+          $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) (eq .Labels.segment
+          $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizePercentage .Value }}{{ end }}{{
+          end }} since {{ range query "max by (namespace, job, model, segment, value) ( ( model_segment_recall_drop_start_timestamp_seconds
           and on (namespace, job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace,
-          job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+          job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
           == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
           .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
           }}{{ humanizeTimestamp .Value }}{{ end }}{{ end }}, against a baseline of {{ range query "max
           by (namespace, job, model, segment, value) ( ( model_segment_recall_before_drop_ratio and on
           (namespace, job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace,
-          job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+          job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
           == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
           .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
           }}{{ humanizePercentage .Value }}{{ end }}{{ end }}.
@@ -154,23 +192,23 @@ spec:
                 )
                 unless on (namespace, job, model, view) (
                   (max_over_time(model_recall_dropped[30m]) == 1)
-                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                 )
               )
               unless on (namespace, job, model, view) (
                 (max_over_time(model_precision_dropped[30m]) == 1)
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
             unless on (namespace, job, model, segment, value, view) (
               (max_over_time(model_segment_recall_dropped[30m]) == 1)
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       for: 5m
-      keep_firing_for: 10m
+      keep_firing_for: 20m
       labels:
         severity: warning
       annotations:
@@ -179,19 +217,19 @@ spec:
         description: Precision there has been {{ range query "max by (namespace, job, model, segment,
           value) ( ( model_segment_precision_since_drop_ratio and on (namespace, job, instance, model,
           view) ( model_precision_dropped{view=\"live\"} or on (namespace, job, instance, model) model_precision_dropped
-          ) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and (eq
-          .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-          (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizePercentage
-          .Value }}{{ end }}{{ end }} since {{ range query "max by (namespace, job, model, segment, value)
-          ( ( model_segment_precision_drop_start_timestamp_seconds and on (namespace, job, instance, model,
-          view) ( model_precision_dropped{view=\"live\"} or on (namespace, job, instance, model) model_precision_dropped
-          ) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and (eq
-          .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-          (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizeTimestamp
-          .Value }}{{ end }}{{ end }}, against a baseline of {{ range query "max by (namespace, job, model,
-          segment, value) ( ( model_segment_precision_before_drop_ratio and on (namespace, job, instance,
-          model, view) ( model_precision_dropped{view=\"live\"} or on (namespace, job, instance, model)
-          model_precision_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+          ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) ==
+          1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
+          .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
+          }}{{ humanizePercentage .Value }}{{ end }}{{ end }} since {{ range query "max by (namespace,
+          job, model, segment, value) ( ( model_segment_precision_drop_start_timestamp_seconds and on
+          (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on (namespace,
+          job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
+          == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
+          .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
+          }}{{ humanizeTimestamp .Value }}{{ end }}{{ end }}, against a baseline of {{ range query "max
+          by (namespace, job, model, segment, value) ( ( model_segment_precision_before_drop_ratio and
+          on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on (namespace,
+          job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
           == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
           .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
           }}{{ humanizePercentage .Value }}{{ end }}{{ end }}.
@@ -223,7 +261,7 @@ spec:
                     or on (namespace, job, instance, model) model_recall_dropped
                   )
                 )
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
               and on (namespace, job, instance, model, view, window) (
                 model_recall_upper_ratio
@@ -233,20 +271,20 @@ spec:
           )
           unless on (namespace, job, model, view) (
             (max_over_time(model_recall_dropped[30m]) == 1)
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
         )
       for: 15m
-      keep_firing_for: 10m
+      keep_firing_for: 20m
       labels:
         severity: warning
       annotations:
         summary: Recall of {{ $labels.model }} is below its target
         description: Recall is {{ humanizePercentage $value }}, confidently below the target of {{ range
           query "max by (namespace, job, model) ( model_recall_target_ratio and on (namespace, job, instance,
-          model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-          (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value
-          }}{{ end }}{{ end }}.
+          model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+          $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+          .Value }}{{ end }}{{ end }}.
         runbook: docs/runbook.md#modelrecallbelowtarget
     - alert: ModelPrecisionBelowTarget
       expr: |-
@@ -276,7 +314,7 @@ spec:
                       or on (namespace, job, instance, model) model_precision_dropped
                     )
                   )
-                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                 )
                 and on (namespace, job, instance, model, view, window) (
                   model_precision_upper_ratio
@@ -286,38 +324,41 @@ spec:
             )
             unless on (namespace, job, model, view) (
               (max_over_time(model_recall_dropped[30m]) == 1)
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           unless on (namespace, job, model, view) (
             (max_over_time(model_precision_dropped[30m]) == 1)
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
         )
       for: 15m
-      keep_firing_for: 10m
+      keep_firing_for: 20m
       labels:
         severity: warning
       annotations:
         summary: Precision of {{ $labels.model }} is below its target
         description: Precision is {{ humanizePercentage $value }}, confidently below the target of {{
           range query "max by (namespace, job, model) ( model_precision_target_ratio and on (namespace,
-          job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-          (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value
-          }}{{ end }}{{ end }}.
+          job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+          $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+          .Value }}{{ end }}{{ end }}.
         runbook: docs/runbook.md#modelprecisionbelowtarget
     - alert: ModelPredictionsStopped
       expr: |-
         max by (namespace, job, model) (
-          floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          floor(
+            model_monitor_clock_seconds
+            - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+          )
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
         > on (namespace, job, model) max by (namespace, job, model) (
           (
             model_monitor_expect_every_seconds{stream="predictions"}
             or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       for: 5m
       keep_firing_for: 5m
@@ -328,16 +369,19 @@ spec:
         description: None has arrived for {{ humanizeDuration $value }}. The limit is {{ range query "max
           by (namespace, job, model) ( ( model_monitor_expect_every_seconds{stream=\"predictions\"} or
           on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream=\"predictions\"},
-          900) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and
-          (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-          }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
+          900) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
+          == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
+          .Labels.model $labels.model) }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
         runbook: docs/runbook.md#modelpredictionsstopped
     - alert: ModelOutcomesStopped
       expr: |-
         (
           max by (namespace, job, model) (
-            floor(time() - model_monitor_last_event_timestamp_seconds{stream="outcomes"})
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            floor(
+              model_monitor_clock_seconds
+              - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="outcomes"}
+            )
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           > on (namespace, job, model) max by (namespace, job, model) (
             (
@@ -347,20 +391,23 @@ spec:
                 and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
         )
         unless on (namespace, job, model) (
           max by (namespace, job, model) (
-            floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            floor(
+              model_monitor_clock_seconds
+              - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+            )
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           > on (namespace, job, model) max by (namespace, job, model) (
             (
               model_monitor_expect_every_seconds{stream="predictions"}
               or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
         )
       for: 5m
@@ -373,9 +420,9 @@ spec:
           by (namespace, job, model) ( ( model_monitor_expect_every_seconds{stream=\"outcomes\"} or on
           (namespace, job, instance, model) ( clamp_min(3 * model_monitor_usual_silence_seconds{stream=\"outcomes\"},
           900) and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream=\"outcomes\"}
-          > 0) ) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if
-          and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model
-          $labels.model) }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
+          > 0) ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
+          == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
+          .Labels.model $labels.model) }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
         runbook: docs/runbook.md#modeloutcomesstopped
     - alert: ModelRecordsRejected
       expr: |-
@@ -391,7 +438,7 @@ spec:
               )
             )
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         ) > 0.05
       for: 5m
       labels:
@@ -400,7 +447,7 @@ spec:
         summary: Many {{ $labels.stream }} for {{ $labels.model }} are rejected
         description: '{{ humanizePercentage $value }} were rejected in the last 15 minutes, {{ range query
           "topk by (namespace, job, model, stream) ( 1, max by (namespace, job, model, stream, reason)
-          ( increase(model_monitor_rejected_total[15m]) and on (namespace, job, instance, model) (model_monitor_caught_up
+          ( increase(model_monitor_rejected_total[15m]) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
           == 1) ) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job)
           (eq .Labels.model $labels.model) (eq .Labels.stream $labels.stream) }}{{ printf "%.0f" .Value
           }} of them as {{ .Labels.reason }}{{ end }}{{ end }}.'
@@ -412,7 +459,7 @@ spec:
             (increase(model_monitor_unmatched_outcomes_total[30m]) >= 20)
             / on (namespace, job, instance, model) increase(model_monitor_events_total{stream="outcomes"}[30m])
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
         > on (namespace, job, model) (
           0.1 + (
@@ -463,12 +510,18 @@ spec:
       expr: |-
         min by (namespace, job, model) (
           (
-            clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-            or on (namespace, job, instance, model) model_monitor_caught_up
+            clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+            or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+          unless on (namespace, job, instance, model) (
+            (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+          )
         )
-        unless on (namespace, job, model) (model_monitor_caught_up == 1)
+        unless on (namespace, job, model) (
+          (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+        )
       for: 15m
       labels:
         severity: critical
@@ -481,12 +534,18 @@ spec:
       expr: |-
         max by (namespace, job, instance, model) (
           (
-            clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-            or on (namespace, job, instance, model) model_monitor_caught_up
+            clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+            or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+          unless on (namespace, job, instance, model) (
+            (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+          )
         )
-        and on (namespace, job, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, model) (
+          (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+        )
       for: 30m
       labels:
         severity: warning

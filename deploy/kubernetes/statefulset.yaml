@@ -7,8 +7,6 @@ spec:
   replicas: 2
   # A pod is not ready until it has caught up, which must not keep the next from starting.
   podManagementPolicy: Parallel
-  # Lets Prometheus see one replica caught up before an update stops the other.
-  minReadySeconds: 60
   serviceName: model-monitor
   selector:
     matchLabels:
@@ -67,6 +65,8 @@ spec:
           readinessProbe:
             httpGet: {path: /-/ready, port: http}
             timeoutSeconds: 5
+            # A minute, so that Prometheus sees one replica caught up before an update stops the other.
+            successThreshold: 6
           resources:
             requests: {cpu: 500m, memory: 2560Mi}
             limits: {memory: 3Gi}

@@ -16,27 +16,27 @@ groups:
             or on (namespace, job, instance, model) model_recall_dropped
           )
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       )
     for: 1m
-    keep_firing_for: 10m
+    keep_firing_for: 20m
     labels:
       severity: critical
     annotations:
       summary: Recall of {{ $labels.model }} dropped
       description: Recall was {{ range query "max by (namespace, job, model) ( ( model_recall_before_drop_ratio
         and on (namespace, job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace,
-        job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+        job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
         == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
         .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{ end }}{{ end }}, and has been
         {{ range query "max by (namespace, job, model) ( ( model_recall_since_drop_ratio and on (namespace,
         job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace, job, instance,
-        model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+        model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
         == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
         .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{ end }}{{ end }} since {{ range
         query "max by (namespace, job, model) ( ( model_recall_drop_start_timestamp_seconds and on (namespace,
         job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace, job, instance,
-        model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+        model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
         == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
         .Labels.model $labels.model) }}{{ humanizeTimestamp .Value }}{{ end }}{{ end }}.
       runbook: docs/runbook.md#modelrecalldropped
@@ -46,23 +46,61 @@ groups:
         (
           (
             (
-              (model_precision_dropped == 1)
-              and on (namespace, job, model, instance, view) model_precision_ratio
+              (
+                (model_precision_dropped == 1)
+                and on (namespace, job, model, instance, view) model_precision_ratio
+              )
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
+            )
+            unless on (namespace, job, model, view) (
+              (max_over_time(model_recall_dropped[30m]) == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
+            )
+          )
+          or on (namespace, job, instance, model, view) (
+            (
+              (
+                (model_precision_dropped == 1)
+                and on (namespace, job, model, instance, view) model_precision_ratio
+              )
+              and on (namespace, job, instance, model, view) (
+                model_precision_dropped{view="live"}
+                or on (namespace, job, instance, model) model_precision_dropped
+              )
             )
             and on (namespace, job, instance, model, view) (
-              model_precision_dropped{view="live"}
-              or on (namespace, job, instance, model) model_precision_dropped
+              model_precision_since_drop_ratio
+              < on (namespace, job, instance, model, view) (
+                (
+                  (
+                    model_precision_before_drop_ratio
+                    * on (namespace, job, instance, model, view) (
+                      last_over_time(model_recall_since_drop_ratio[30m])
+                      / on (namespace, job, instance, model, view) last_over_time(model_recall_before_drop_ratio[30m])
+                    )
+                  )
+                  / on (namespace, job, instance, model, view) (
+                    (
+                      model_precision_before_drop_ratio
+                      * on (namespace, job, instance, model, view) (
+                        last_over_time(model_recall_since_drop_ratio[30m])
+                        / on (namespace, job, instance, model, view) last_over_time(model_recall_before_drop_ratio[30m])
+                      )
+                    )
+                    + on (namespace, job, instance, model, view) (1 - model_precision_before_drop_ratio)
+                  )
+                ) - 0.1
+              )
             )
           )
-          unless on (namespace, job, model, view) (
-            (max_over_time(model_recall_dropped[30m]) == 1)
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
-          )
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       )
     for: 5m
-    keep_firing_for: 10m
+    keep_firing_for: 20m
     labels:
       severity: critical
     annotations:
@@ -70,19 +108,19 @@ groups:
       description: Precision was {{ range query "max by (namespace, job, model) ( ( model_precision_before_drop_ratio
         and on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on
         (namespace, job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance,
-        model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-        (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{
-        end }}{{ end }}, and has been {{ range query "max by (namespace, job, model) ( ( model_precision_since_drop_ratio
+        model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+        $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+        .Value }}{{ end }}{{ end }}, and has been {{ range query "max by (namespace, job, model) ( ( model_precision_since_drop_ratio
         and on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on
         (namespace, job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance,
-        model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-        (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{
-        end }}{{ end }} since {{ range query "max by (namespace, job, model) ( ( model_precision_drop_start_timestamp_seconds
+        model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+        $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+        .Value }}{{ end }}{{ end }} since {{ range query "max by (namespace, job, model) ( ( model_precision_drop_start_timestamp_seconds
         and on (namespace, job, instance, model, view) ( model_precision_dropped{view=\"live\"} or on
         (namespace, job, instance, model) model_precision_dropped ) ) and on (namespace, job, instance,
-        model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-        (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizeTimestamp .Value }}{{
-        end }}{{ end }}.
+        model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+        $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizeTimestamp
+        .Value }}{{ end }}{{ end }}.
       runbook: docs/runbook.md#modelprecisiondropped
   - alert: ModelSegmentRecallDropped
     expr: |-
@@ -100,13 +138,13 @@ groups:
           )
           unless on (namespace, job, model, view) (
             (max_over_time(model_recall_dropped[30m]) == 1)
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       )
     for: 5m
-    keep_firing_for: 10m
+    keep_firing_for: 20m
     labels:
       severity: warning
     annotations:
@@ -114,18 +152,18 @@ groups:
       description: Recall there has been {{ range query "max by (namespace, job, model, segment, value)
         ( ( model_segment_recall_since_drop_ratio and on (namespace, job, instance, model, view) ( model_recall_dropped{view=\"live\"}
         or on (namespace, job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance,
-        model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-        (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) (eq .Labels.segment $labels.segment)
-        (eq .Labels.value $labels.value) }}{{ humanizePercentage .Value }}{{ end }}{{ end }} since {{
-        range query "max by (namespace, job, model, segment, value) ( ( model_segment_recall_drop_start_timestamp_seconds
+        model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+        $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) (eq .Labels.segment
+        $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizePercentage .Value }}{{ end }}{{
+        end }} since {{ range query "max by (namespace, job, model, segment, value) ( ( model_segment_recall_drop_start_timestamp_seconds
         and on (namespace, job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace,
-        job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+        job, instance, model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
         == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
         .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
         }}{{ humanizeTimestamp .Value }}{{ end }}{{ end }}, against a baseline of {{ range query "max
         by (namespace, job, model, segment, value) ( ( model_segment_recall_before_drop_ratio and on (namespace,
         job, instance, model, view) ( model_recall_dropped{view=\"live\"} or on (namespace, job, instance,
-        model) model_recall_dropped ) ) and on (namespace, job, instance, model) (model_monitor_caught_up
+        model) model_recall_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
         == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
         .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
         }}{{ humanizePercentage .Value }}{{ end }}{{ end }}.
@@ -148,23 +186,23 @@ groups:
               )
               unless on (namespace, job, model, view) (
                 (max_over_time(model_recall_dropped[30m]) == 1)
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
             unless on (namespace, job, model, view) (
               (max_over_time(model_precision_dropped[30m]) == 1)
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           unless on (namespace, job, model, segment, value, view) (
             (max_over_time(model_segment_recall_dropped[30m]) == 1)
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       )
     for: 5m
-    keep_firing_for: 10m
+    keep_firing_for: 20m
     labels:
       severity: warning
     annotations:
@@ -173,22 +211,22 @@ groups:
       description: Precision there has been {{ range query "max by (namespace, job, model, segment, value)
         ( ( model_segment_precision_since_drop_ratio and on (namespace, job, instance, model, view) (
         model_precision_dropped{view=\"live\"} or on (namespace, job, instance, model) model_precision_dropped
-        ) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and (eq
-        .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-        (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizePercentage
+        ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
+        )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model
+        $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizePercentage
         .Value }}{{ end }}{{ end }} since {{ range query "max by (namespace, job, model, segment, value)
         ( ( model_segment_precision_drop_start_timestamp_seconds and on (namespace, job, instance, model,
         view) ( model_precision_dropped{view=\"live\"} or on (namespace, job, instance, model) model_precision_dropped
-        ) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and (eq
-        .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-        (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizeTimestamp .Value
-        }}{{ end }}{{ end }}, against a baseline of {{ range query "max by (namespace, job, model, segment,
-        value) ( ( model_segment_precision_before_drop_ratio and on (namespace, job, instance, model,
-        view) ( model_precision_dropped{view=\"live\"} or on (namespace, job, instance, model) model_precision_dropped
-        ) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and (eq
-        .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-        (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizePercentage
-        .Value }}{{ end }}{{ end }}.
+        ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
+        )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model
+        $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value) }}{{ humanizeTimestamp
+        .Value }}{{ end }}{{ end }}, against a baseline of {{ range query "max by (namespace, job, model,
+        segment, value) ( ( model_segment_precision_before_drop_ratio and on (namespace, job, instance,
+        model, view) ( model_precision_dropped{view=\"live\"} or on (namespace, job, instance, model)
+        model_precision_dropped ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
+        == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
+        .Labels.model $labels.model) (eq .Labels.segment $labels.segment) (eq .Labels.value $labels.value)
+        }}{{ humanizePercentage .Value }}{{ end }}{{ end }}.
       runbook: docs/runbook.md#modelsegmentprecisiondropped
   - alert: ModelRecallBelowTarget
     expr: |-
@@ -217,7 +255,7 @@ groups:
                   or on (namespace, job, instance, model) model_recall_dropped
                 )
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
             and on (namespace, job, instance, model, view, window) (
               model_recall_upper_ratio
@@ -227,20 +265,20 @@ groups:
         )
         unless on (namespace, job, model, view) (
           (max_over_time(model_recall_dropped[30m]) == 1)
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       )
     for: 15m
-    keep_firing_for: 10m
+    keep_firing_for: 20m
     labels:
       severity: warning
     annotations:
       summary: Recall of {{ $labels.model }} is below its target
       description: Recall is {{ humanizePercentage $value }}, confidently below the target of {{ range
         query "max by (namespace, job, model) ( model_recall_target_ratio and on (namespace, job, instance,
-        model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-        (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{
-        end }}{{ end }}.
+        model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+        $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+        .Value }}{{ end }}{{ end }}.
       runbook: docs/runbook.md#modelrecallbelowtarget
   - alert: ModelPrecisionBelowTarget
     expr: |-
@@ -270,7 +308,7 @@ groups:
                     or on (namespace, job, instance, model) model_precision_dropped
                   )
                 )
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
               and on (namespace, job, instance, model, view, window) (
                 model_precision_upper_ratio
@@ -280,38 +318,41 @@ groups:
           )
           unless on (namespace, job, model, view) (
             (max_over_time(model_recall_dropped[30m]) == 1)
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
         )
         unless on (namespace, job, model, view) (
           (max_over_time(model_precision_dropped[30m]) == 1)
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       )
     for: 15m
-    keep_firing_for: 10m
+    keep_firing_for: 20m
     labels:
       severity: warning
     annotations:
       summary: Precision of {{ $labels.model }} is below its target
       description: Precision is {{ humanizePercentage $value }}, confidently below the target of {{ range
         query "max by (namespace, job, model) ( model_precision_target_ratio and on (namespace, job, instance,
-        model) (model_monitor_caught_up == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace)
-        (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage .Value }}{{
-        end }}{{ end }}.
+        model) (max_over_time(model_monitor_caught_up[2m]) == 1) )" }}{{ if and (eq .Labels.namespace
+        $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model) }}{{ humanizePercentage
+        .Value }}{{ end }}{{ end }}.
       runbook: docs/runbook.md#modelprecisionbelowtarget
   - alert: ModelPredictionsStopped
     expr: |-
       max by (namespace, job, model) (
-        floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        floor(
+          model_monitor_clock_seconds
+          - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+        )
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       )
       > on (namespace, job, model) max by (namespace, job, model) (
         (
           model_monitor_expect_every_seconds{stream="predictions"}
           or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       )
     for: 5m
     keep_firing_for: 5m
@@ -322,16 +363,19 @@ groups:
       description: None has arrived for {{ humanizeDuration $value }}. The limit is {{ range query "max
         by (namespace, job, model) ( ( model_monitor_expect_every_seconds{stream=\"predictions\"} or on
         (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream=\"predictions\"},
-        900) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and
-        (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-        }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
+        900) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) ==
+        1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model
+        $labels.model) }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
       runbook: docs/runbook.md#modelpredictionsstopped
   - alert: ModelOutcomesStopped
     expr: |-
       (
         max by (namespace, job, model) (
-          floor(time() - model_monitor_last_event_timestamp_seconds{stream="outcomes"})
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          floor(
+            model_monitor_clock_seconds
+            - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="outcomes"}
+          )
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
         > on (namespace, job, model) max by (namespace, job, model) (
           (
@@ -341,20 +385,23 @@ groups:
               and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
             )
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       )
       unless on (namespace, job, model) (
         max by (namespace, job, model) (
-          floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          floor(
+            model_monitor_clock_seconds
+            - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+          )
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
         > on (namespace, job, model) max by (namespace, job, model) (
           (
             model_monitor_expect_every_seconds{stream="predictions"}
             or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
           )
-          and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
         )
       )
     for: 5m
@@ -367,9 +414,9 @@ groups:
         by (namespace, job, model) ( ( model_monitor_expect_every_seconds{stream=\"outcomes\"} or on (namespace,
         job, instance, model) ( clamp_min(3 * model_monitor_usual_silence_seconds{stream=\"outcomes\"},
         900) and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream=\"outcomes\"}
-        > 0) ) ) and on (namespace, job, instance, model) (model_monitor_caught_up == 1) )" }}{{ if and
-        (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq .Labels.model $labels.model)
-        }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
+        > 0) ) ) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
+        == 1) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
+        .Labels.model $labels.model) }}{{ humanizeDuration .Value }}{{ end }}{{ end }}.
       runbook: docs/runbook.md#modeloutcomesstopped
   - alert: ModelRecordsRejected
     expr: |-
@@ -385,7 +432,7 @@ groups:
             )
           )
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       ) > 0.05
     for: 5m
     labels:
@@ -394,7 +441,7 @@ groups:
       summary: Many {{ $labels.stream }} for {{ $labels.model }} are rejected
       description: '{{ humanizePercentage $value }} were rejected in the last 15 minutes, {{ range query
         "topk by (namespace, job, model, stream) ( 1, max by (namespace, job, model, stream, reason) (
-        increase(model_monitor_rejected_total[15m]) and on (namespace, job, instance, model) (model_monitor_caught_up
+        increase(model_monitor_rejected_total[15m]) and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m])
         == 1) ) )" }}{{ if and (eq .Labels.namespace $labels.namespace) (eq .Labels.job $labels.job) (eq
         .Labels.model $labels.model) (eq .Labels.stream $labels.stream) }}{{ printf "%.0f" .Value }} of
         them as {{ .Labels.reason }}{{ end }}{{ end }}.'
@@ -406,7 +453,7 @@ groups:
           (increase(model_monitor_unmatched_outcomes_total[30m]) >= 20)
           / on (namespace, job, instance, model) increase(model_monitor_events_total{stream="outcomes"}[30m])
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
       )
       > on (namespace, job, model) (
         0.1 + (
@@ -457,12 +504,18 @@ groups:
     expr: |-
       min by (namespace, job, model) (
         (
-          clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-          or on (namespace, job, instance, model) model_monitor_caught_up
+          clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+          or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+        unless on (namespace, job, instance, model) (
+          (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+        )
       )
-      unless on (namespace, job, model) (model_monitor_caught_up == 1)
+      unless on (namespace, job, model) (
+        (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+      )
     for: 15m
     labels:
       severity: critical
@@ -475,12 +528,18 @@ groups:
     expr: |-
       max by (namespace, job, instance, model) (
         (
-          clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-          or on (namespace, job, instance, model) model_monitor_caught_up
+          clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+          or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
         )
-        and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+        unless on (namespace, job, instance, model) (
+          (model_monitor_caught_up == 1)
+          and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+        )
       )
-      and on (namespace, job, model) (model_monitor_caught_up == 1)
+      and on (namespace, job, model) (
+        (model_monitor_caught_up == 1)
+        and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+      )
     for: 30m
     labels:
       severity: warning

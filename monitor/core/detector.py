@@ -27,7 +27,7 @@ _LONGEST_LAG_TICKS = 5  # bounds the work that is done again for each copy
 @dataclass(frozen=True, slots=True)
 class Sensitivity:
     min_drop: float = 0.02
-    accept_before_ms: int = 0  # drops that began earlier are the new normal
+    accept_before_ms: int = 0  # drops that were found earlier are the new normal
     tick_ms: int = 60_000
 
 
@@ -202,7 +202,7 @@ class Detector:
         # These end for good with their next case.
         accepted = self._clock - np.where(raised, raised, judged) > drops.ACCEPTED_AFTER
         if self._accept_before <= self._clock:
-            accepted |= (raised > 0) & (series["start"] < self._accept_before)
+            accepted |= (raised > 0) & (raised <= self._accept_before)
         current = ~retired & ~accepted
         return Findings(
             np.where(current, series["evidence"], 0.0),

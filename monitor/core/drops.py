@@ -150,7 +150,7 @@ def _judge(
             one["evidence"] = best[0]
             if best[0] >= 1:
                 _begin(one, own_notes, now, steps[: best[1] + 1], best[2])
-        elif one["start"] < accepted_before <= now or now - one["raised"] >= ACCEPTED_AFTER:
+        elif one["raised"] <= accepted_before <= now or now - one["raised"] >= ACCEPTED_AFTER:
             _make_baseline(one["start"], counts, own_notes, now, slot, figure)
             _end(one, now)
         elif evidence.has_recovered(steps, one, usual, min_drop):

@@ -74,8 +74,11 @@ class Engine:
     def begin_at(self, start_ms: int) -> None:
         """Reading begins in mid-stream, so for one `wait` the live view has only quick outcomes.
 
-        Those are often the hits, and would give the change detector too high a baseline.
+        Those are often the hits, and would give the change detector too high a baseline. The slow
+        ones are not strays either.
         """
+        if start_ms:
+            self._strays.blind_through_ms = start_ms + self.rules.wait_ms
         if start_ms and LIVE in self._detectors:
             self._detectors[LIVE].empty_through_ms = start_ms + self.rules.wait_ms
 

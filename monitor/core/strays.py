@@ -4,7 +4,7 @@ import numpy as np
 
 from monitor.core.compiled import compiled
 from monitor.core.join import CASE, UNCHANGED, WAS_OPENED, WAS_OUTCOME, WAS_PREDICTION
-from monitor.core.rows import ABSENT, DUE, ORDER, OUTCOMES, Ints, Rows
+from monitor.core.rows import ABSENT, DUE, LONG_AGO_MS, ORDER, OUTCOMES, Ints, Rows
 from monitor.core.state import State
 
 _SHORTEST_ALLOWANCE_MS = 5000
@@ -12,7 +12,7 @@ _GROUP_MS = 1000
 
 
 @compiled
-def _groups(events: Rows, journal: Rows, allowance_ms: int) -> Ints:
+def _groups(events: Rows, journal: Rows, allowance_ms: int, blind_through_ms: int) -> Ints:
     """For runs of outcomes of one second: the second, the change in strays, the latest arrival."""
     groups = np.empty((len(events), 3), np.int64)
     count = 0
@@ -28,6 +28,8 @@ def _groups(events: Rows, journal: Rows, allowance_ms: int) -> Ints:
             group, amount, due_ms = journal[event, WAS_OPENED] // _GROUP_MS, -1, 0
         else:
             continue
+        if group * _GROUP_MS <= blind_through_ms:
+            continue
         if not count or groups[count - 1, 0] != group:
             groups[count, 0], groups[count, 1], groups[count, 2] = group, 0, 0
             count += 1
@@ -41,11 +43,12 @@ class Strays:
 
     def __init__(self, grace_ms: int) -> None:
         self.count = 0
+        self.blind_through_ms = LONG_AGO_MS  # earlier outcomes' predictions may not have been read
         self._allowance_ms = max(grace_ms, _SHORTEST_ALLOWANCE_MS)
         self._suspects: list[Ints] = []
 
     def note(self, events: Rows, journal: Rows) -> None:
-        if len(groups := _groups(events, journal, self._allowance_ms)):
+        if len(groups := _groups(events, journal, self._allowance_ms, self.blind_through_ms)):
             self._suspects.append(groups.copy())
 
     def advance(self, complete_ms: int) -> None:
@@ -62,8 +65,8 @@ class Strays:
 
     def export(self) -> State:
         suspects = np.concatenate([np.empty((0, 3), np.int64), *self._suspects])
-        return {"count": self.count, "suspects": suspects}
+        return {"count": self.count, "suspects": suspects, "blind_through": self.blind_through_ms}
 
     def restore(self, state: State) -> None:
-        self.count = state["count"]
+        self.count, self.blind_through_ms = state["count"], state["blind_through"]
         self._suspects = [state["suspects"]] if len(state["suspects"]) else []

@@ -40,7 +40,7 @@ def _delays(status: Status) -> Family:
     metric = catalogue.OUTCOME_DELAY
     family = HistogramMetricFamily(metric.name, metric.help, labels=metric.labels)
     bounds = [*map(floatToGoString, DELAY_BOUNDS_SECONDS), "+Inf"]
-    for model in status.models:
+    for model in (one for one in status.models if one.has_counters):
         buckets = list(zip(bounds, accumulate(model.counts.outcome_delays), strict=True))
         family.add_metric([model.model.name], buckets, model.counts.outcome_delay_sum_ms / 1000)
     return family
@@ -51,7 +51,7 @@ def _samples(status: Status) -> Iterator[Sample]:
         if model.has_figures:
             yield from _quality(model)
             yield from _drops(model)
-        yield from _progress(model)
+        yield from (one for one in _progress(model) if model.has_counters or one[0].kind == "gauge")
     for (topic, partition), lag in status.lag_records.items():
         yield catalogue.LAG, (topic, str(partition)), lag
     if status.store:

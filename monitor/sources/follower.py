@@ -21,6 +21,7 @@ from monitor.wall_clock import format_time
 CAUGHT_UP_WITHIN_MS = 5000
 _STALLED_AFTER_MS = 2000
 _EXPLAIN_STALL_AFTER_MS = 10_000
+_STEPS_PAST_A_CRASH = 100  # far behind, a step is a fetch, and these outweigh a checkpoint
 _READ_AHEAD_EVENTS = 1 << 19  # shared between the model's partitions
 _log = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ class Follower:
         self._clock_moved_ms = LONG_AGO_MS
         self._turned_ms = self._turning_since_ms = LONG_AGO_MS
         self._has_figures = False
+        self._steps_to_redo = 0
         self._lost_records = dict.fromkeys(topics, 0)
         self._checked_event_ms = tracker.newest_event_ms
         self._throttle = Throttle(_log)
@@ -123,6 +125,7 @@ class Follower:
             step_ms = engine.next_step(clock_ms)
             engine.advance(step_ms)
             self._clock_moved_ms = now_ms
+            self._steps_to_redo -= 1
             if step_ms < clock_ms:
                 current_ms = min(current_ms, step_ms)
         before = self.caught_up, self._has_figures
@@ -146,6 +149,9 @@ class Follower:
             self.caught_up,
             dict(self._lost_records),
             dict(self.tracker.last_rejects),
+            # After a crash they are below what was last scraped, which Prometheus would take for a
+            # reset to 0, and so for a burst of all that was ever counted.
+            has_counters=self._has_figures or self._steps_to_redo <= 0,
         )
 
     def export(self) -> State:
@@ -160,6 +166,7 @@ class Follower:
 
     def restore(self, state: State) -> None:
         self.tracker.restore(state)
+        self._steps_to_redo = _STEPS_PAST_A_CRASH
         reading = state["reading"]
         self._start_ms = reading["start"]
         self._topic_ids, self._lost_records = (

@@ -117,6 +117,13 @@ def test_a_drop_can_be_accepted_at_once():
     assert line.run(HOUR, v1=0.5).drops()[None].before == pytest.approx(0.7, abs=0.002)
 
 
+def test_accepting_does_not_cover_a_drop_that_is_found_later():
+    line = Timeline().run(5 * HOUR, v1=0.9).run(MINUTE, v1=0.8)
+    assert not line.reconfigure(sensitivity=Sensitivity(accept_before_ms=line.now)).drops()
+    accepted_ms = line.now
+    assert line.run(5 * HOUR, v1=0.8).drops()[None].start_ms < accepted_ms
+
+
 def test_corrections_take_a_drop_back():
     line = Timeline().run(HOUR, v1=0.9)
     first = line.cases

@@ -82,6 +82,14 @@ def test_a_broken_id_shows_in_minutes():
     assert snapshot_after(events, START + 2 * MINUTE).unmatched_outcomes == 1
 
 
+def test_outcomes_are_no_strays_while_their_predictions_may_lie_before_the_start():
+    engine = Engine(RULES)
+    engine.begin_at(START)
+    offer(engine, [Event(START + n * RULES.wait_ms, O, n, True) for n in (1, 2)])
+    engine.advance(START + 3 * RULES.wait_ms)
+    assert engine.snapshot().unmatched_outcomes == 1
+
+
 def test_before_any_event_a_stream_dates_from_the_models_beginning():
     engine = Engine(RULES)
     assert engine.snapshot().last_event_ms == (None, None)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tests.deploy.replicas import GIB, Replica, after, between, growing
+from tests.deploy.replicas import GIB, MINUTES, Replica, after, between, growing
 
 FRAUD = {"model": "fraud"}
 ODD_TEXT = 'say "hi" \\ {{ .Value }}'
@@ -84,12 +84,12 @@ def both(change):
 
 def everything_drops(replica):
     """Precision lags recall at both ends, and the settled view repeats it all later."""
-    replica.drop("recall", 30, 70).drop("precision", 32, 80)
+    replica.drop("recall", 30, 70).drop("precision", 32, 80, to=0.83)
     for value in ("v1", "v2"):
         replica.drop("recall", 29, 75, segment="version", value=value)
         replica.drop("precision", 31, 75, segment="version", value=value)
     replica.drop("recall", 110, 140, to=0.6, view="settled")
-    return replica.drop("precision", 110, 140, view="settled")
+    return replica.drop("precision", 110, 140, to=0.85, view="settled")
 
 
 def only_settled_precision(replica):
@@ -121,6 +121,12 @@ def with_gaps(replica, seconds):
     return replica.set("model_monitor_usual_silence_seconds", seconds, stream="outcomes")
 
 
+def crash_loop(replica):
+    for minute in range(33, MINUTES, 4):
+        replica.without("model_", minute, minute + 1)
+    return replica.set("up", lambda minute: int(minute < 33 or minute % 4 != 1))
+
+
 def shrinking_disk(gib_per_hour):
     return Replica().set(
         "model_monitor_disk_free_bytes", lambda minute: (50 - gib_per_hour * minute / 60) * GIB
@@ -130,7 +136,7 @@ def shrinking_disk(gib_per_hour):
 QUALITY = {
     "all is well": Story(both(lambda replica: replica)),
     "recall drops, and recovers": Story(
-        [Replica().drop("recall", 30, 70)], [dropped(minutes=(31, 69))], quiet_minutes=(29, 82)
+        [Replica().drop("recall", 30, 70)], [dropped(minutes=(31, 69))], quiet_minutes=(29, 92)
     ),
     "recall falls to exactly 0": Story([Replica().drop("recall", 30, to=0)], [dropped(to="0%")]),
     "one drop, seen in every series of two replicas": Story(
@@ -147,6 +153,17 @@ QUALITY = {
     "precision drops where only the settled view knows it": Story(
         both(only_settled_precision), [dropped("Precision")]
     ),
+    "precision falls further than recall's drop explains": Story(
+        [only_settled_precision(Replica()).drop("recall", 20, view="settled")],
+        [dropped("Precision")],
+    ),
+    "a replica that stalls now and then": Story(
+        [Replica().drop("precision", 30).set("model_monitor_caught_up", lambda m: int(m % 4 > 0))],
+        [dropped("Precision")],
+    ),
+    "an outage during a drop": Story(
+        [Replica().drop("recall", 30).behind(50, 64)], [dropped(minutes=(49, 63, 66))]
+    ),
     "a canary misses positives": Story(
         both(
             lambda replica: replica.drop("recall", 30, segment="version", value=ODD_TEXT).drop(
@@ -160,7 +177,7 @@ QUALITY = {
         [segment_dropped("Precision", "v2")],
     ),
     "a replica that is behind replays an old drop": Story(
-        [Replica("a"), Replica("b").drop("recall", 30, 55).behind(30, 55)]
+        [Replica("a"), Replica("b").drop("recall", 33, 55).behind(30, 55)]
     ),
     "every window is empty": Story([Replica().drop("recall", 30).without("model_recall_ratio")]),
     "recall has always been 0": Story([windows("recall", 0, 0)], [below_target("Recall", "0%")]),
@@ -254,11 +271,22 @@ DAEMON = {
     "both replicas fall behind": Story(
         [Replica("a").behind(30), Replica("b").behind(20)], [behind("is 30m 0s behind")]
     ),
+    "a crash loop": Story([crash_loop(Replica().behind(30))], [behind("is 30m 0s behind")]),
+    "a transaction hangs": Story(
+        [
+            Replica()
+            .behind(20)
+            .set("model_monitor_caught_up", 1)
+            .silent("predictions", 20)
+            .silent("outcomes", 20)
+        ],
+        [behind("is 40m 0s behind")],
+    ),
     "Kafka was never reached": Story(
         [Replica().behind(0).without("model_monitor_clock")], [behind("has read nothing yet")]
     ),
     "one replica falls behind": Story(
-        [Replica("a").behind(30).drop("recall", 30).silent("outcomes", 30), Replica("b")],
+        [Replica("a").behind(30).drop("recall", 33).silent("outcomes", 30), Replica("b")],
         [
             of_replica(
                 "ModelMonitorReplicaBehind",

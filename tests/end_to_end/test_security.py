@@ -7,12 +7,12 @@ import socket
 
 import pytest
 
-from tests.conftest import _require
 from tests.end_to_end.events import LIVE, Topics, cells, outcome, prediction
 from tests.support import local_cluster
 from tests.support.certificates import Authority
 from tests.support.kafka import Kafka
 from tests.support.network import LOOPBACK
+from tests.support.programs import require
 from tests.support.secure_cluster import PASSWORD, USER, SecureCluster
 from tests.support.tokens import Answer, TokenServer
 
@@ -32,7 +32,7 @@ def tokens(authority):
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, authority, tokens):
-    _require("Kafka on Java", local_cluster.why_unavailable())
+    require("Kafka on Java", local_cluster.why_unavailable())
     with SecureCluster(tmp_path_factory.mktemp("kafka"), authority, tokens) as cluster:
         cluster.add_scram_user()
         yield cluster

@@ -10,8 +10,10 @@ import pytest
 from monitor.config.settings import Fields
 from monitor.errors import InputError, MonitorError
 from monitor.keeper import Keeper, forget
+from monitor.serve.report import as_prometheus
 from monitor.sources.batches import Position
 from monitor.sources.client import Partition
+from monitor.status import Status
 from monitor.store.database import FORMAT_VERSION
 from monitor.tracker import rules_of
 from tests.core.driver import result_of
@@ -108,6 +110,14 @@ def test_a_longer_wait_applies_to_the_open_cases(folder):
         follower = keeper.followers[MODEL.name]
         feed(follower, [Event(T0 + 2_000_000, O, 2, True)], T0 + 2_000_000)
         assert follower.status().counts.open_cases == 1500
+
+
+def test_counters_are_left_out_until_reading_is_back_where_it_was(folder):
+    with closing(Keeper(settings_for(folder))) as keeper:
+        text = as_prometheus(Status((keeper.followers[MODEL.name].status(),)))
+    assert "model_monitor_open_cases" in text
+    assert "_total" not in text
+    assert "_bucket" not in text
 
 
 def test_a_shorter_wait_must_be_confirmed(folder):

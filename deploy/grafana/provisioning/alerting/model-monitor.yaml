@@ -30,7 +30,7 @@ groups:
                   or on (namespace, job, instance, model) model_recall_dropped
                 )
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
@@ -52,7 +52,7 @@ groups:
                 or on (namespace, job, instance, model) model_recall_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
         instant: true
@@ -73,7 +73,7 @@ groups:
                 or on (namespace, job, instance, model) model_recall_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
         instant: true
@@ -94,7 +94,7 @@ groups:
                 or on (namespace, job, instance, model) model_recall_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_dropped))
         instant: true
@@ -117,8 +117,8 @@ groups:
             params:
             - 0
     for: 1m
-    keepFiringFor: 10m
-    missing_series_evals_to_resolve: 20
+    keepFiringFor: 20m
+    missing_series_evals_to_resolve: 40
     noDataState: OK
     execErrState: KeepLast
     labels:
@@ -146,20 +146,58 @@ groups:
               (
                 (
                   (
-                    (model_precision_dropped == 1)
-                    and on (namespace, job, model, instance, view) model_precision_ratio
+                    (
+                      (model_precision_dropped == 1)
+                      and on (namespace, job, model, instance, view) model_precision_ratio
+                    )
+                    and on (namespace, job, instance, model, view) (
+                      model_precision_dropped{view="live"}
+                      or on (namespace, job, instance, model) model_precision_dropped
+                    )
+                  )
+                  unless on (namespace, job, model, view) (
+                    (max_over_time(model_recall_dropped[30m]) == 1)
+                    and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
+                  )
+                )
+                or on (namespace, job, instance, model, view) (
+                  (
+                    (
+                      (model_precision_dropped == 1)
+                      and on (namespace, job, model, instance, view) model_precision_ratio
+                    )
+                    and on (namespace, job, instance, model, view) (
+                      model_precision_dropped{view="live"}
+                      or on (namespace, job, instance, model) model_precision_dropped
+                    )
                   )
                   and on (namespace, job, instance, model, view) (
-                    model_precision_dropped{view="live"}
-                    or on (namespace, job, instance, model) model_precision_dropped
+                    model_precision_since_drop_ratio
+                    < on (namespace, job, instance, model, view) (
+                      (
+                        (
+                          model_precision_before_drop_ratio
+                          * on (namespace, job, instance, model, view) (
+                            last_over_time(model_recall_since_drop_ratio[30m])
+                            / on (namespace, job, instance, model, view) last_over_time(model_recall_before_drop_ratio[30m])
+                          )
+                        )
+                        / on (namespace, job, instance, model, view) (
+                          (
+                            model_precision_before_drop_ratio
+                            * on (namespace, job, instance, model, view) (
+                              last_over_time(model_recall_since_drop_ratio[30m])
+                              / on (namespace, job, instance, model, view) last_over_time(model_recall_before_drop_ratio[30m])
+                            )
+                          )
+                          + on (namespace, job, instance, model, view) (1 - model_precision_before_drop_ratio)
+                        )
+                      ) - 0.1
+                    )
                   )
                 )
-                unless on (namespace, job, model, view) (
-                  (max_over_time(model_recall_dropped[30m]) == 1)
-                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
-                )
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
@@ -181,7 +219,7 @@ groups:
                 or on (namespace, job, instance, model) model_precision_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
         instant: true
@@ -202,7 +240,7 @@ groups:
                 or on (namespace, job, instance, model) model_precision_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
         instant: true
@@ -223,7 +261,7 @@ groups:
                 or on (namespace, job, instance, model) model_precision_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_dropped))
         instant: true
@@ -246,8 +284,8 @@ groups:
             params:
             - 0
     for: 5m
-    keepFiringFor: 10m
-    missing_series_evals_to_resolve: 20
+    keepFiringFor: 20m
+    missing_series_evals_to_resolve: 40
     noDataState: OK
     execErrState: KeepLast
     labels:
@@ -285,10 +323,10 @@ groups:
                 )
                 unless on (namespace, job, model, view) (
                   (max_over_time(model_recall_dropped[30m]) == 1)
-                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                 )
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
@@ -310,7 +348,7 @@ groups:
                 or on (namespace, job, instance, model) model_recall_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
         instant: true
@@ -331,7 +369,7 @@ groups:
                 or on (namespace, job, instance, model) model_recall_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
         instant: true
@@ -352,7 +390,7 @@ groups:
                 or on (namespace, job, instance, model) model_recall_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_recall_dropped))
         instant: true
@@ -375,8 +413,8 @@ groups:
             params:
             - 0
     for: 5m
-    keepFiringFor: 10m
-    missing_series_evals_to_resolve: 20
+    keepFiringFor: 20m
+    missing_series_evals_to_resolve: 40
     noDataState: OK
     execErrState: KeepLast
     labels:
@@ -416,20 +454,20 @@ groups:
                     )
                     unless on (namespace, job, model, view) (
                       (max_over_time(model_recall_dropped[30m]) == 1)
-                      and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                      and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                     )
                   )
                   unless on (namespace, job, model, view) (
                     (max_over_time(model_precision_dropped[30m]) == 1)
-                    and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                    and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                   )
                 )
                 unless on (namespace, job, model, segment, value, view) (
                   (max_over_time(model_segment_recall_dropped[30m]) == 1)
-                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                 )
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
@@ -451,7 +489,7 @@ groups:
                 or on (namespace, job, instance, model) model_precision_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
         instant: true
@@ -472,7 +510,7 @@ groups:
                 or on (namespace, job, instance, model) model_precision_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
         instant: true
@@ -493,7 +531,7 @@ groups:
                 or on (namespace, job, instance, model) model_precision_dropped
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_segment_precision_dropped))
         instant: true
@@ -516,8 +554,8 @@ groups:
             params:
             - 0
     for: 5m
-    keepFiringFor: 10m
-    missing_series_evals_to_resolve: 20
+    keepFiringFor: 20m
+    missing_series_evals_to_resolve: 40
     noDataState: OK
     execErrState: KeepLast
     labels:
@@ -567,7 +605,7 @@ groups:
                         or on (namespace, job, instance, model) model_recall_dropped
                       )
                     )
-                    and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                    and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                   )
                   and on (namespace, job, instance, model, view, window) (
                     model_recall_upper_ratio
@@ -577,7 +615,7 @@ groups:
               )
               unless on (namespace, job, model, view) (
                 (max_over_time(model_recall_dropped[30m]) == 1)
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
           )
@@ -617,7 +655,7 @@ groups:
                       or on (namespace, job, instance, model) model_recall_dropped
                     )
                   )
-                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                 )
                 and on (namespace, job, instance, model, view, window) (
                   model_recall_upper_ratio
@@ -627,7 +665,7 @@ groups:
             )
             unless on (namespace, job, model, view) (
               (max_over_time(model_recall_dropped[30m]) == 1)
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_target_ratio))
@@ -643,7 +681,7 @@ groups:
         expr: |-
           max by (namespace, job, model) (
             model_recall_target_ratio
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_recall_target_ratio))
         instant: true
@@ -666,8 +704,8 @@ groups:
             params:
             - 0
     for: 15m
-    keepFiringFor: 10m
-    missing_series_evals_to_resolve: 20
+    keepFiringFor: 20m
+    missing_series_evals_to_resolve: 40
     noDataState: OK
     execErrState: KeepLast
     labels:
@@ -716,7 +754,7 @@ groups:
                           or on (namespace, job, instance, model) model_precision_dropped
                         )
                       )
-                      and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                      and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                     )
                     and on (namespace, job, instance, model, view, window) (
                       model_precision_upper_ratio
@@ -726,12 +764,12 @@ groups:
                 )
                 unless on (namespace, job, model, view) (
                   (max_over_time(model_recall_dropped[30m]) == 1)
-                  and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                  and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                 )
               )
               unless on (namespace, job, model, view) (
                 (max_over_time(model_precision_dropped[30m]) == 1)
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
           )
@@ -772,7 +810,7 @@ groups:
                         or on (namespace, job, instance, model) model_precision_dropped
                       )
                     )
-                    and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                    and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
                   )
                   and on (namespace, job, instance, model, view, window) (
                     model_precision_upper_ratio
@@ -782,12 +820,12 @@ groups:
               )
               unless on (namespace, job, model, view) (
                 (max_over_time(model_recall_dropped[30m]) == 1)
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
             unless on (namespace, job, model, view) (
               (max_over_time(model_precision_dropped[30m]) == 1)
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_target_ratio))
@@ -803,7 +841,7 @@ groups:
         expr: |-
           max by (namespace, job, model) (
             model_precision_target_ratio
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_precision_target_ratio))
         instant: true
@@ -826,8 +864,8 @@ groups:
             params:
             - 0
     for: 15m
-    keepFiringFor: 10m
-    missing_series_evals_to_resolve: 20
+    keepFiringFor: 20m
+    missing_series_evals_to_resolve: 40
     noDataState: OK
     execErrState: KeepLast
     labels:
@@ -851,15 +889,18 @@ groups:
         expr: |-
           group by (namespace, job, model) (
             max by (namespace, job, model) (
-              floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              floor(
+                model_monitor_clock_seconds
+                - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+              )
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
             > on (namespace, job, model) max by (namespace, job, model) (
               (
                 model_monitor_expect_every_seconds{stream="predictions"}
                 or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (
@@ -877,15 +918,18 @@ groups:
         expr: |-
           (
             max by (namespace, job, model) (
-              floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              floor(
+                model_monitor_clock_seconds
+                - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+              )
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
             > on (namespace, job, model) max by (namespace, job, model) (
               (
                 model_monitor_expect_every_seconds{stream="predictions"}
                 or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model) (
@@ -906,7 +950,7 @@ groups:
               model_monitor_expect_every_seconds{stream="predictions"}
               or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (
             0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="predictions"})
@@ -957,8 +1001,11 @@ groups:
           group by (namespace, job, model) (
             (
               max by (namespace, job, model) (
-                floor(time() - model_monitor_last_event_timestamp_seconds{stream="outcomes"})
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                floor(
+                  model_monitor_clock_seconds
+                  - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="outcomes"}
+                )
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
               > on (namespace, job, model) max by (namespace, job, model) (
                 (
@@ -968,20 +1015,23 @@ groups:
                     and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
                   )
                 )
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
             unless on (namespace, job, model) (
               max by (namespace, job, model) (
-                floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                floor(
+                  model_monitor_clock_seconds
+                  - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+                )
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
               > on (namespace, job, model) max by (namespace, job, model) (
                 (
                   model_monitor_expect_every_seconds{stream="predictions"}
                   or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
                 )
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
           )
@@ -1001,8 +1051,11 @@ groups:
           (
             (
               max by (namespace, job, model) (
-                floor(time() - model_monitor_last_event_timestamp_seconds{stream="outcomes"})
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                floor(
+                  model_monitor_clock_seconds
+                  - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="outcomes"}
+                )
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
               > on (namespace, job, model) max by (namespace, job, model) (
                 (
@@ -1012,20 +1065,23 @@ groups:
                     and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
                   )
                 )
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
             unless on (namespace, job, model) (
               max by (namespace, job, model) (
-                floor(time() - model_monitor_last_event_timestamp_seconds{stream="predictions"})
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                floor(
+                  model_monitor_clock_seconds
+                  - on (namespace, job, instance, model) model_monitor_last_event_timestamp_seconds{stream="predictions"}
+                )
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
               > on (namespace, job, model) max by (namespace, job, model) (
                 (
                   model_monitor_expect_every_seconds{stream="predictions"}
                   or on (namespace, job, instance, model) clamp_min(3 * model_monitor_usual_silence_seconds{stream="predictions"}, 900)
                 )
-                and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
               )
             )
           )
@@ -1050,7 +1106,7 @@ groups:
                 and on (namespace, job, instance, model) (model_monitor_awaited_cases{stream="outcomes"} > 0)
               )
             )
-            and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
           )
           or on (namespace, job, model) (
             0 * group by (namespace, job, model) (model_monitor_last_event_timestamp_seconds{stream="outcomes"})
@@ -1111,7 +1167,7 @@ groups:
                   )
                 )
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             ) > 0.05
           )
           or on (namespace, job, model, stream) (
@@ -1140,7 +1196,7 @@ groups:
                   )
                 )
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             ) > 0.05
           )
           or on (namespace, job, model, stream) (
@@ -1160,7 +1216,7 @@ groups:
             1,
             max by (namespace, job, model, stream, reason) (
               increase(model_monitor_rejected_total[15m])
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
           )
           or on (namespace, job, model, stream) (
@@ -1214,7 +1270,7 @@ groups:
                 (increase(model_monitor_unmatched_outcomes_total[30m]) >= 20)
                 / on (namespace, job, instance, model) increase(model_monitor_events_total{stream="outcomes"}[30m])
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
             > on (namespace, job, model) (
               0.1 + (
@@ -1244,7 +1300,7 @@ groups:
                 (increase(model_monitor_unmatched_outcomes_total[30m]) >= 20)
                 / on (namespace, job, instance, model) increase(model_monitor_events_total{stream="outcomes"}[30m])
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (max_over_time(model_monitor_caught_up[2m]) == 1)
             )
             > on (namespace, job, model) (
               0.1 + (
@@ -1420,12 +1476,18 @@ groups:
           group by (namespace, job, model) (
             min by (namespace, job, model) (
               (
-                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-                or on (namespace, job, instance, model) model_monitor_caught_up
+                clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+                or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+              unless on (namespace, job, instance, model) (
+                (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+              )
             )
-            unless on (namespace, job, model) (model_monitor_caught_up == 1)
+            unless on (namespace, job, model) (
+              (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+            )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_monitor_caught_up))
         instant: true
@@ -1441,12 +1503,18 @@ groups:
           (
             min by (namespace, job, model) (
               (
-                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-                or on (namespace, job, instance, model) model_monitor_caught_up
+                clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+                or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+              unless on (namespace, job, instance, model) (
+                (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+              )
             )
-            unless on (namespace, job, model) (model_monitor_caught_up == 1)
+            unless on (namespace, job, model) (
+              (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+            )
           )
           or on (namespace, job, model) (0 * group by (namespace, job, model) (model_monitor_caught_up))
         instant: true
@@ -1494,12 +1562,18 @@ groups:
           group by (namespace, job, instance, model) (
             max by (namespace, job, instance, model) (
               (
-                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-                or on (namespace, job, instance, model) model_monitor_caught_up
+                clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+                or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+              unless on (namespace, job, instance, model) (
+                (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+              )
             )
-            and on (namespace, job, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, model) (
+              (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+            )
           )
           or on (namespace, job, instance, model) (
             0 * group by (namespace, job, instance, model) (model_monitor_caught_up)
@@ -1517,12 +1591,18 @@ groups:
           (
             max by (namespace, job, instance, model) (
               (
-                clamp_min(floor(time() - model_monitor_clock_seconds), 1)
-                or on (namespace, job, instance, model) model_monitor_caught_up
+                clamp_min(floor(time() - last_over_time(model_monitor_clock_seconds[5m])), 1)
+                or on (namespace, job, instance, model) (0 * last_over_time(model_monitor_caught_up[5m]))
               )
-              and on (namespace, job, instance, model) (model_monitor_caught_up == 0)
+              unless on (namespace, job, instance, model) (
+                (model_monitor_caught_up == 1)
+                and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+              )
             )
-            and on (namespace, job, model) (model_monitor_caught_up == 1)
+            and on (namespace, job, model) (
+              (model_monitor_caught_up == 1)
+              and on (namespace, job, instance, model) (time() - model_monitor_clock_seconds <= 900)
+            )
           )
           or on (namespace, job, instance, model) (
             0 * group by (namespace, job, instance, model) (model_monitor_caught_up)
