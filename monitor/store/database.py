@@ -10,8 +10,9 @@ from pathlib import Path
 
 from crc32c import crc32c
 
+from monitor.core.rows import Ints
 from monitor.errors import MonitorError
-from monitor.store.readahead import SQLITE_PAGE_BYTES, read_ahead
+from monitor.store.readahead import SQLITE_PAGE_BYTES, offsets_of, read_ahead
 
 FORMAT_VERSION = 1
 FILE_NAME = "state.db"
@@ -23,7 +24,6 @@ _SCHEMA = f"""
     PRAGMA user_version = {FORMAT_VERSION};
     CREATE TABLE pages (key INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
 """
-_FEW_PAGES = 3
 _KEPT_LOG_BYTES = 256 << 20
 # A restored backup comes without the log. A power cut may undo the last commits, whose events are
 # then read from Kafka again.
@@ -206,12 +206,13 @@ class Database:
         if count != len(keys):
             raise DamagedState(self.folder, f"pages from {keys[0]:#x} on are missing")
 
-    def get_scattered(self, keys: Sequence[int]) -> Iterator[bytes]:
-        """As `get`, for pages from all over the file."""
-        if len(keys) > _FEW_PAGES:
-            with suppress(OSError):  # SQLite will meet the cause too, and name it
-                read_ahead(self._hints, keys)
-        return self.get(keys)
+    def offsets_of(self, keys: range) -> Ints:
+        """What `read_ahead` takes for these pages."""
+        self._flushed.result()  # until then, new pages are only in the log
+        return offsets_of(self._hints, keys)
+
+    def read_ahead(self, offsets: Ints) -> None:
+        read_ahead(self._hints, offsets)
 
     def is_empty(self) -> bool:
         with self._reading():

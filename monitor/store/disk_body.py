@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from monitor.core import index
 from monitor.core.rows import Ints, Rows, put_rows
 from monitor.store.database import PAGE_BYTES, Database
-from monitor.store.keys import key
+from monitor.store.keys import key, keys, page_count
 
+_FEW_PAGES = 3
 _PAGES_AT_ONCE = 4096
 _PLACES_PER_PAGE = PAGE_BYTES // 4
 
@@ -20,11 +22,18 @@ def rows_per_page(width: int) -> int:
 class DiskBody:
     """Changes stay in memory until the next checkpoint, which alone writes."""
 
-    def __init__(self, database: Database, rows_file: int, places_file: int, width: int) -> None:
+    def __init__(
+        self, database: Database, rows_file: int, places_file: int, width: int, capacity: int
+    ) -> None:
         self._database = database
         self._rows_file, self._places_file = rows_file, places_file
         self._width = width
         self._per_page = rows_per_page(width)
+        self._page_counts = {
+            rows_file: page_count(capacity, self._per_page),
+            places_file: page_count(index.buckets_for(capacity) * index.BUCKET, _PLACES_PER_PAGE),
+        }
+        self._offsets: dict[int, Ints] = {}
         self.changed: dict[int, list[int]] = {}
 
     def index_values(self, entries: Ints) -> Ints:
@@ -71,7 +80,13 @@ class DiskBody:
         """The keys of the pages that hold these items, their bytes, and where each item is."""
         numbers, which = np.unique(items // per_page, return_inverse=True)
         pages = (numbers + key(file)).tolist()
-        data = bytearray().join(self._database.get_scattered(pages))
+        if len(pages) > _FEW_PAGES:
+            if file not in self._offsets:
+                self._offsets[file] = self._database.offsets_of(
+                    keys(file, 0, self._page_counts[file])
+                )
+            self._database.read_ahead(self._offsets[file].take(numbers, axis=0))
+        data = bytearray().join(self._database.get(pages))
         data += bytes(len(pages) * per_page * item_bytes - len(data))  # a last page may be short
         return pages, np.frombuffer(data, np.uint8), which * per_page + items % per_page
 

@@ -154,7 +154,9 @@ def _distinct(pages: Ints) -> Ints:
 
 def committed(database: Database, generation: Generation, saved: Saved, width: int) -> None:
     """The transaction that gave `saved` has committed."""
-    if saved.layout.on_disk:
+    if isinstance(generation.body, DiskBody):
+        generation.body.changed = {}
+    elif saved.layout.on_disk:
         generation.body = _disk_body(database, saved.layout, width)
     else:
         assert isinstance(generation.body, MemoryBody)
@@ -209,4 +211,4 @@ def _fill(database: Database, file: int, into: memoryview, page_bytes: int, firs
 
 
 def _disk_body(database: Database, layout: Layout, width: int) -> DiskBody:
-    return DiskBody(database, layout.file + _ROWS, layout.file + _PLACES, width)
+    return DiskBody(database, layout.file + _ROWS, layout.file + _PLACES, width, layout.capacity)

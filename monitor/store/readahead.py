@@ -6,7 +6,6 @@ from a page that is being rewritten, costs a little time and nothing else.
 """
 
 import os
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,7 +14,8 @@ from monitor.core.rows import Ints
 from monitor.decode.records import Bytes
 
 SQLITE_PAGE_BYTES = 4096
-_ROOT = 2  # of the first and only table
+_ROOT_OFFSET = SQLITE_PAGE_BYTES  # of the first and only table
+_MOST_CELLS = SQLITE_PAGE_BYTES // 7
 _INTERIOR = 5
 _DEEPEST = 8
 
@@ -29,38 +29,49 @@ def _number(page: Bytes, at: int, size: int) -> int:
 
 
 @compiled
-def _children(pages: Bytes, page_of_key: Ints, keys: Ints) -> Ints:
-    """The page below each key's interior page. Slices keep every read within that page."""
-    children = np.empty(len(keys), np.int64)
-    for position, key in enumerate(keys):
-        start = page_of_key[position] * SQLITE_PAGE_BYTES
-        page = pages[start : start + SQLITE_PAGE_BYTES]
-        child, low, high = _number(page, 8, 4), 0, _number(page, 3, 2)
-        while low < high:
-            middle = (low + high) // 2
-            cell, largest_key = _number(page, 12 + 2 * middle, 2), 0
+def _children(pages: Bytes, largest_keys: Ints) -> tuple[Ints, Ints]:
+    """The pages below these, and the largest key of each. Slices keep every read within a page."""
+    below = np.empty((2, len(largest_keys) * (_MOST_CELLS + 1)), np.int64)
+    count = 0
+    for number in range(len(pages) // SQLITE_PAGE_BYTES):
+        page = pages[number * SQLITE_PAGE_BYTES : (number + 1) * SQLITE_PAGE_BYTES]
+        for entry in range(min(_number(page, 3, 2), _MOST_CELLS)):
+            cell, key = _number(page, 12 + 2 * entry, 2), 0
             for byte in page[cell + 4 : cell + 12]:
-                largest_key = largest_key << 7 | int(byte) & 0x7F
+                key = key << 7 | int(byte) & 0x7F
                 if byte < 0x80:
                     break
-            if key <= largest_key:
-                child, high = _number(page, cell, 4), middle
-            else:
-                low = middle + 1
-        children[position] = max(child, 1)
-    return children
+            below[0, count], below[1, count] = _number(page, cell, 4), key
+            count += 1
+        below[0, count], below[1, count] = _number(page, 8, 4), largest_keys[number]
+        count += 1
+    return below[0, :count], below[1, :count]
 
 
-def read_ahead(file: int, keys: Sequence[int]) -> Ints:
-    """Start reading SQLite's pages that hold these keys. Gives their numbers."""
-    wanted, pages = np.array(keys), np.full(len(keys), _ROOT)
+def read_ahead(file: int, offsets: Ints) -> None:
+    for offset in np.unique(offsets).tolist() if hasattr(os, "posix_fadvise") else ():
+        os.posix_fadvise(file, offset, SQLITE_PAGE_BYTES, os.POSIX_FADV_WILLNEED)
+
+
+def offsets_of(file: int, keys: range) -> Ints:
+    """For each key, where its page and the one above are. Rewriting a page does not move it."""
+    offsets, largest_keys = np.array([_ROOT_OFFSET]), np.array([keys.stop])
+    above = np.full(len(keys), _ROOT_OFFSET)
     for _ in range(_DEEPEST):
-        distinct, page_of_key = np.unique(pages, return_inverse=True)
-        offsets = ((distinct - 1) * SQLITE_PAGE_BYTES).tolist()
-        for offset in offsets if hasattr(os, "posix_fadvise") else ():
-            os.posix_fadvise(file, offset, SQLITE_PAGE_BYTES, os.POSIX_FADV_WILLNEED)
         if os.pread(file, 1, offsets[0]) != bytes([_INTERIOR]):  # all leaves are equally deep
             break
-        level = b"".join([os.pread(file, SQLITE_PAGE_BYTES, offset) for offset in offsets])
-        pages = _children(np.frombuffer(level, np.uint8), page_of_key, wanted)
-    return pages
+        above = offsets[_holding(largest_keys, keys)]
+        read_ahead(file, offsets)
+        level = b"".join([os.pread(file, SQLITE_PAGE_BYTES, at) for at in offsets.tolist()])
+        level = level.ljust(len(offsets) * SQLITE_PAGE_BYTES, b"\0")  # some may lie past the end
+        pages, largest_keys = _children(np.frombuffer(level, np.uint8), largest_keys)
+        needed = np.flatnonzero(np.bincount(_holding(largest_keys, keys)))
+        offsets, largest_keys = (
+            (pages[needed] - 1).clip(0) * SQLITE_PAGE_BYTES,
+            largest_keys[needed],
+        )
+    return np.column_stack((offsets[_holding(largest_keys, keys)], above))
+
+
+def _holding(largest_keys: Ints, keys: range) -> Ints:
+    return np.searchsorted(largest_keys[:-1], np.arange(keys.start, keys.stop))

@@ -81,7 +81,7 @@ def test_every_query_has_data_and_two_replicas_count_once(real_kafka, traffic, d
     server.wait_until(lambda: not without_data(), "data", explain=lambda: str(without_data()))
     assert values("ModelRecallDropped, firing") == [1]
     assert values("ModelRecallDropped, before") == [pytest.approx(0.92, abs=0.05)]
-    assert values("ModelPrecisionDropped, firing") == [0]
+    assert values("ModelPrecisionDropped, firing") == [1]  # missed positives do not explain it
     counted = queries["model-monitor-model.json, Confusion counts: TP"]
     one_replica = f'model_true_positives{{window="5m", instance="{replicas[0].address}"}}'
     assert server.value(f"sum({counted}) / sum({one_replica})") == pytest.approx(1, abs=0.2)

@@ -30,5 +30,5 @@ def test_the_configuration_turns_on_tls_a_password_and_json_logs(kafka, daemon, 
 
     assert monitor.stop() == 0
     messages = [json.loads(line)["message"] for line in monitor.log.splitlines()]
-    assert f"Serving metrics at {url}" in messages
+    assert messages[0].startswith(f"Serving metrics at {url} ")
     assert "hunter2" not in monitor.log

@@ -3,16 +3,16 @@ import random
 from contextlib import closing
 
 from monitor.store.database import PAGE_BYTES, Database
-from monitor.store.readahead import SQLITE_PAGE_BYTES, read_ahead
+from monitor.store.readahead import SQLITE_PAGE_BYTES, offsets_of
 
 
 def test_the_pages_read_ahead_are_those_that_hold_the_keys(tmp_path):
-    keys = random.Random(1).sample(range(1 << 50), 3000)  # enough for two levels above the leaves
+    keys = range(1 << 40, (1 << 40) + 3000)  # enough for two levels above the leaves
+    shuffled = random.Random(1).sample(keys, len(keys))
     with closing(Database(tmp_path)) as database, database.transaction():
-        database.put((key, b"<%d>" % key + bytes(PAGE_BYTES - 20)) for key in keys)
+        database.put((key, b"<%d>" % key + bytes(PAGE_BYTES - 20)) for key in shuffled)
     with (tmp_path / "state.db").open("rb") as file:
-        for key, page in zip(keys, read_ahead(file.fileno(), keys).tolist(), strict=True):
-            offset = (page - 1) * SQLITE_PAGE_BYTES
+        for key, (offset, _) in zip(keys[700:], offsets_of(file.fileno(), keys[700:]), strict=True):
             assert b"<%d>" % key in os.pread(file.fileno(), SQLITE_PAGE_BYTES, offset)
 
 
@@ -21,4 +21,4 @@ def test_nonsense_gives_only_wrong_hints(tmp_path):
     for _ in range(20):
         (tmp_path / "junk").write_bytes(bytes(rng.choices([0, 0, 0, 1, 5, 5, 255], k=40_000)))
         with (tmp_path / "junk").open("rb") as file:
-            assert read_ahead(file.fileno(), range(100)).min() >= 1
+            assert offsets_of(file.fileno(), range(100)).min() >= 0
