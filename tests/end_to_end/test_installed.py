@@ -65,7 +65,7 @@ def installation(request, tmp_path_factory):
     if request.param == "wheel":
         url = build_wheel(folder).as_uri()
     elif (CHECKOUT / ".git").exists():
-        url = f"git+{CHECKOUT.as_uri()}"
+        url = "git+" + CHECKOUT.as_uri().replace("://", "://localhost")  # older pips want a host
     else:
         pytest.skip("needs a git checkout")
     installation = Installation(folder / "venv", url)

@@ -23,9 +23,8 @@ def alertmanager(tmp_path):
 
 
 def in_seconds_for_minutes(rule):
-    return rule | {
-        key: rule[key].replace("m", "s") for key in rule.keys() & {"for", "keep_firing_for"}
-    }
+    delays = {key: rule[key].replace("m", "s") for key in rule.keys() & {"for", "keep_firing_for"}}
+    return rule | delays | {"expr": rule["expr"].replace("[5m]", "[5s]")}
 
 
 def send_traffic(topics, began_ms, start_ms, end_ms):
