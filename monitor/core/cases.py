@@ -5,17 +5,19 @@ grows, and a generation is dropped whole when its last case closes.
 """
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
 from monitor.core.generation import BLOCK, Generation, MemoryBody
-from monitor.core.index import PLACE_BITS
+from monitor.core.index import PLACE_BITS, candidates
 from monitor.core.rows import LONG_AGO_MS, NEVER_MS, Ints, Rows
 
 _SMALLEST_GENERATION = 1 << 16
 LARGEST_GENERATION = 1 << PLACE_BITS
-_FEW_GENERATIONS = 12
+_FEW_GENERATIONS, _FEW_KEYS = 12, 4096
+_SEARCHER = ThreadPoolExecutor(1, "search")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +53,11 @@ class Cases:
         many = len(self.generations) > _FEW_GENERATIONS
         order = np.argsort(keys.view(np.uint64)) if many else np.arange(len(keys))
         keys = keys.take(order)
-        for generation in self.generations:
-            if found := generation.find(keys, self.closed_through_ms):
+        # Another thread then searches the next tags while this one reads from the disk.
+        in_turn = _SEARCHER.map if many and len(keys) > _FEW_KEYS else map
+        scans = in_turn(lambda one: candidates(one.tags, keys), self.generations)
+        for generation, scanned in zip(self.generations, scans, strict=True):
+            if found := generation.find(keys, scanned, self.closed_through_ms):
                 key_indexes.append(order.take(found[0]))
                 origins.append((generation, found[1]))
                 rows.append(found[2])

@@ -16,13 +16,18 @@ from numba.extending import intrinsic, register_jitable
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-def compiled(function: _Function) -> _Function:
+def compiled(function: _Function, *, nogil: bool = False) -> _Function:
     """Compile on first use, and keep the result on disk for the next start."""
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True}
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "nogil": nogil}
     try:
         return cast(_Function, numba.njit(function, cache=True, **options))
     except RuntimeError:  # No writable cache folder: starting slowly beats not starting.
         return cast(_Function, numba.njit(function, **options))
+
+
+def compiled_for_threads(function: _Function) -> _Function:
+    """As `compiled`, and other threads go on while it runs."""
+    return compiled(function, nogil=True)
 
 
 def inner(function: _Function) -> _Function:

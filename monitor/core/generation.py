@@ -98,9 +98,11 @@ class Generation:
         self._note_openings(np.arange(self.size, new_size), rows)
         self.size = new_size
 
-    def find(self, keys: Ints, closed_through_ms: int) -> tuple[Ints, Ints, Rows] | None:
+    def find(
+        self, keys: Ints, candidates: tuple[Ints, Ints], closed_through_ms: int
+    ) -> tuple[Ints, Ints, Rows] | None:
         """The open cases with these keys: their indexes in `keys`, their places and their rows."""
-        numbers, entries = index.candidates(self.tags, keys)
+        numbers, entries = candidates
         if not len(numbers):
             return None
         places, likely = index.places_of(self.body.index_values(entries), keys.take(numbers))

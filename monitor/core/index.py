@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from monitor.core.compiled import compiled, inner, matching, prefetch
+from monitor.core.compiled import compiled, compiled_for_threads, inner, matching, prefetch
 from monitor.core.rows import KEY, Cells, Ints, Mask, Rows
 
 BUCKET = 32
@@ -55,7 +55,7 @@ def insert(tags: Cells, places: Places, rows: Rows, first_place: int) -> None:
         places[bucket * BUCKET + used] = _check(rows[row, KEY]) << PLACE_BITS | first_place + row
 
 
-@compiled
+@compiled_for_threads
 def _scan(tags: Cells, keys: Ints, found: Ints) -> int:
     buckets = len(tags)
     count = 0

@@ -10,9 +10,8 @@ from pathlib import Path
 
 from crc32c import crc32c
 
-from monitor.core.rows import Ints
 from monitor.errors import MonitorError
-from monitor.store.readahead import SQLITE_PAGE_BYTES, offsets_of, read_ahead
+from monitor.store.readahead import SQLITE_PAGE_BYTES, Locations, locate, read_ahead
 
 FORMAT_VERSION = 1
 FILE_NAME = "state.db"
@@ -206,13 +205,13 @@ class Database:
         if count != len(keys):
             raise DamagedState(self.folder, f"pages from {keys[0]:#x} on are missing")
 
-    def offsets_of(self, keys: range) -> Ints:
+    def locate(self, keys: range) -> Locations:
         """What `read_ahead` takes for these pages."""
         self._flushed.result()  # until then, new pages are only in the log
-        return offsets_of(self._hints, keys)
+        return locate(self._hints, keys)
 
-    def read_ahead(self, offsets: Ints) -> None:
-        read_ahead(self._hints, offsets)
+    def read_ahead(self, locations: Locations) -> None:
+        read_ahead(self._hints, locations)
 
     def is_empty(self) -> bool:
         with self._reading():

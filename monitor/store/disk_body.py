@@ -9,6 +9,7 @@ from monitor.core import index
 from monitor.core.rows import Ints, Rows, put_rows
 from monitor.store.database import PAGE_BYTES, Database
 from monitor.store.keys import key, keys, page_count
+from monitor.store.readahead import Locations
 
 _FEW_PAGES = 3
 _PAGES_AT_ONCE = 4096
@@ -33,12 +34,13 @@ class DiskBody:
             rows_file: page_count(capacity, self._per_page),
             places_file: page_count(index.buckets_for(capacity) * index.BUCKET, _PLACES_PER_PAGE),
         }
-        self._offsets: dict[int, Ints] = {}
+        self._locations: dict[int, Locations] = {}
         self.changed: dict[int, list[int]] = {}
 
     def index_values(self, entries: Ints) -> Ints:
         places = np.empty(len(entries), np.int64)
         for chosen in _in_pieces(entries, _PLACES_PER_PAGE):
+            self._read_ahead(self._places_file, entries[chosen] // _PLACES_PER_PAGE)
             _, data, at = self._load(self._places_file, entries[chosen], _PLACES_PER_PAGE, 4)
             places[chosen] = data.view(np.uint32).take(at)
         return places
@@ -46,6 +48,7 @@ class DiskBody:
     def read(self, places: Ints) -> Rows:
         rows = np.empty((len(places), self._width), np.int64)
         for chosen in _in_pieces(places, self._per_page):
+            self._read_ahead(self._rows_file, places[chosen] // self._per_page)
             _, table, at = self._load_rows(places[chosen])
             put_rows(rows, chosen, table.take(at, axis=0))
         if self.changed:
@@ -70,6 +73,14 @@ class DiskBody:
             contents = (page.data for page in table.reshape(len(pages), -1))
             self._database.put(zip(pages, contents, strict=True))
 
+    def _read_ahead(self, file: int, pages: Ints) -> None:
+        if len(pages) > _FEW_PAGES:
+            if file not in self._locations:
+                self._locations[file] = self._database.locate(
+                    keys(file, 0, self._page_counts[file])
+                )
+            self._database.read_ahead(self._locations[file].take(pages, axis=0))
+
     def _load_rows(self, places: Ints) -> tuple[list[int], Rows, Ints]:
         pages, data, at = self._load(self._rows_file, places, self._per_page, 8 * self._width)
         return pages, data.view(np.int64).reshape(-1, self._width), at
@@ -80,12 +91,6 @@ class DiskBody:
         """The keys of the pages that hold these items, their bytes, and where each item is."""
         numbers, which = np.unique(items // per_page, return_inverse=True)
         pages = (numbers + key(file)).tolist()
-        if len(pages) > _FEW_PAGES:
-            if file not in self._offsets:
-                self._offsets[file] = self._database.offsets_of(
-                    keys(file, 0, self._page_counts[file])
-                )
-            self._database.read_ahead(self._offsets[file].take(numbers, axis=0))
         data = bytearray().join(self._database.get(pages))
         data += bytes(len(pages) * per_page * item_bytes - len(data))  # a last page may be short
         return pages, np.frombuffer(data, np.uint8), which * per_page + items % per_page

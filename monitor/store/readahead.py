@@ -8,13 +8,15 @@ from a page that is being rewritten, costs a little time and nothing else.
 import os
 
 import numpy as np
+from numpy.typing import NDArray
 
 from monitor.core.compiled import compiled, inner
 from monitor.core.rows import Ints
 from monitor.decode.records import Bytes
 
 SQLITE_PAGE_BYTES = 4096
-_ROOT_OFFSET = SQLITE_PAGE_BYTES  # of the first and only table
+Locations = NDArray[np.uint32]  # pages of the file, from 0
+_ROOT = 1  # of the first and only table
 _MOST_CELLS = SQLITE_PAGE_BYTES // 7
 _INTERIOR = 5
 _DEEPEST = 8
@@ -48,29 +50,30 @@ def _children(pages: Bytes, largest_keys: Ints) -> tuple[Ints, Ints]:
     return below[0, :count], below[1, :count]
 
 
-def read_ahead(file: int, offsets: Ints) -> None:
-    for offset in np.unique(offsets).tolist() if hasattr(os, "posix_fadvise") else ():
-        os.posix_fadvise(file, offset, SQLITE_PAGE_BYTES, os.POSIX_FADV_WILLNEED)
+def read_ahead(file: int, pages: Locations) -> None:
+    for page in np.unique(pages).tolist() if hasattr(os, "posix_fadvise") else ():
+        os.posix_fadvise(file, page * SQLITE_PAGE_BYTES, SQLITE_PAGE_BYTES, os.POSIX_FADV_WILLNEED)
 
 
-def offsets_of(file: int, keys: range) -> Ints:
-    """For each key, where its page and the one above are. Rewriting a page does not move it."""
-    offsets, largest_keys = np.array([_ROOT_OFFSET]), np.array([keys.stop])
-    above = np.full(len(keys), _ROOT_OFFSET)
+def locate(file: int, keys: range) -> Locations:
+    """For each key, its page and the one above it. Rewriting a page does not move it."""
+    pages, largest_keys = np.array([_ROOT], np.uint32), np.array([keys.stop])
+    above = np.full(len(keys), _ROOT, np.uint32)
     for _ in range(_DEEPEST):
-        if os.pread(file, 1, offsets[0]) != bytes([_INTERIOR]):  # all leaves are equally deep
+        if _read(file, int(pages[0]))[0] != _INTERIOR:  # all leaves are equally deep
             break
-        above = offsets[_holding(largest_keys, keys)]
-        read_ahead(file, offsets)
-        level = b"".join([os.pread(file, SQLITE_PAGE_BYTES, at) for at in offsets.tolist()])
-        level = level.ljust(len(offsets) * SQLITE_PAGE_BYTES, b"\0")  # some may lie past the end
-        pages, largest_keys = _children(np.frombuffer(level, np.uint8), largest_keys)
+        above = pages[_holding(largest_keys, keys)]
+        read_ahead(file, pages)
+        level = b"".join([_read(file, page) for page in pages.tolist()])
+        numbers, largest_keys = _children(np.frombuffer(level, np.uint8), largest_keys)
         needed = np.flatnonzero(np.bincount(_holding(largest_keys, keys)))
-        offsets, largest_keys = (
-            (pages[needed] - 1).clip(0) * SQLITE_PAGE_BYTES,
-            largest_keys[needed],
-        )
-    return np.column_stack((offsets[_holding(largest_keys, keys)], above))
+        pages, largest_keys = (numbers[needed] - 1).astype(np.uint32), largest_keys[needed]
+    return np.column_stack((pages[_holding(largest_keys, keys)], above))
+
+
+def _read(file: int, page: int) -> bytes:
+    data = os.pread(file, SQLITE_PAGE_BYTES, page * SQLITE_PAGE_BYTES)
+    return data.ljust(SQLITE_PAGE_BYTES, b"\0")  # a wrong number may lie past the end
 
 
 def _holding(largest_keys: Ints, keys: range) -> Ints:

@@ -157,6 +157,16 @@ def test_memory_and_disk_level_off(stored):
     assert sizes[-1] < 56 * store.engine.cases.count
 
 
+def test_a_large_batch_finds_its_cases_in_many_generations_on_disk(stored):
+    store = stored(Rules({"w": 10**6}, 10**9, 0), 2000)
+    offer_many(store.engine, P, np.arange(60_000), 1)
+    store.save(store.engine.cases.generations)
+    offer_many(store.engine, O, np.arange(0, 60_000, 3), 2)
+    snapshot = store.engine.snapshot()
+    assert snapshot.cases_on_disk == snapshot.open_cases == 60_000
+    assert snapshot.windows[0].figures()["true_positives"] == 20_000
+
+
 def test_closing_a_great_many_takes_several_steps(stored, monkeypatch):
     monkeypatch.setattr("monitor.core.engine._CASES_CLOSED_AT_ONCE", 10_000)
     engine = stored(Rules({"w": 5}, 1000, 7), 30_000).engine

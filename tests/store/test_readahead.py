@@ -3,7 +3,7 @@ import random
 from contextlib import closing
 
 from monitor.store.database import PAGE_BYTES, Database
-from monitor.store.readahead import SQLITE_PAGE_BYTES, offsets_of
+from monitor.store.readahead import SQLITE_PAGE_BYTES, locate
 
 
 def test_the_pages_read_ahead_are_those_that_hold_the_keys(tmp_path):
@@ -12,7 +12,10 @@ def test_the_pages_read_ahead_are_those_that_hold_the_keys(tmp_path):
     with closing(Database(tmp_path)) as database, database.transaction():
         database.put((key, b"<%d>" % key + bytes(PAGE_BYTES - 20)) for key in shuffled)
     with (tmp_path / "state.db").open("rb") as file:
-        for key, (offset, _) in zip(keys[700:], offsets_of(file.fileno(), keys[700:]), strict=True):
+        for key, (page, _) in zip(
+            keys[700:], locate(file.fileno(), keys[700:]).tolist(), strict=True
+        ):
+            offset = page * SQLITE_PAGE_BYTES
             assert b"<%d>" % key in os.pread(file.fileno(), SQLITE_PAGE_BYTES, offset)
 
 
@@ -21,4 +24,4 @@ def test_nonsense_gives_only_wrong_hints(tmp_path):
     for _ in range(20):
         (tmp_path / "junk").write_bytes(bytes(rng.choices([0, 0, 0, 1, 5, 5, 255], k=40_000)))
         with (tmp_path / "junk").open("rb") as file:
-            assert offsets_of(file.fileno(), range(100)).min() >= 0
+            assert locate(file.fileno(), range(100)).shape == (100, 2)
