@@ -15,14 +15,18 @@ _QUIET_SECONDS = 60
 _log = logging.getLogger(__name__)
 
 
+def escaped(text: str) -> str:
+    """With newlines and other control characters spelled out."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
 class _TextFormatter(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s")
 
     def format(self, record: logging.LogRecord) -> str:
         """Escaped, so that no name can forge a line or steer a terminal."""
-        line = super().format(record).rstrip()
-        return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
+        return escaped(super().format(record).rstrip())
 
 
 class _JsonFormatter(logging.Formatter):

@@ -15,6 +15,7 @@ from rich.text import Text
 from monitor.config.values import format_duration
 from monitor.core.rows import STREAM_NAMES
 from monitor.decode.verdicts import REJECTIONS, SKIPS
+from monitor.logs import escaped
 from monitor.serve.collector import StatusCollector
 from monitor.status import ModelStatus, Status
 from monitor.wall_clock import format_time
@@ -162,4 +163,4 @@ def _listed(tallies: Mapping[str, int]) -> str:
 
 def _plain(text: str) -> Text:
     """Users' text is neither markup nor a command to the terminal."""
-    return Text("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text))
+    return Text(escaped(text))
